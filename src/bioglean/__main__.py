@@ -1,0 +1,3 @@
+from bioglean.cli.app import main
+
+main()

@@ -1,0 +1,81 @@
+"""The Python calls behind `train`, `evaluate` and `info`."""
+
+from collections.abc import Callable, Collection, Iterable
+from os import PathLike
+
+from bioglean.document import Document
+from bioglean.errors import InputError, UsageError
+from bioglean.formats import reading
+from bioglean.formats.reading import PathName
+from bioglean.pipeline import Given, Pipeline, load
+from bioglean.runtime.extras import require
+from bioglean.runtime.manifest import Manifest, ModelFolder
+from bioglean.runtime.progress import progress
+from bioglean.scoring.evaluation import Scores, score
+
+
+def train(
+    corpora: PathName | Iterable[PathName],
+    output: PathName,
+    *,
+    dev: PathName | None = None,
+    stages: Collection[str] | None = None,
+    terms: PathName | None = None,
+    base: PathName | None = None,
+    vectors: PathName | None = None,
+    config: PathName | None = None,
+    seed: int = 0,
+    read: Callable[[PathName], Iterable[Document]] = reading.read,
+) -> Manifest:
+    """Train the stages that the corpora have labels for, or those named, into a model folder.
+
+    The other stages are copied from `base`, if there is one. Links need `terms`. To read the
+    corpora with options, pass `read=functools.partial(bioglean.read, encoding=...)`.
+    """
+    require("train")
+    from bioglean.training.config import Config, read_config
+    from bioglean.training.corpus import read_corpus
+    from bioglean.training.model import check_model_path, train_model
+    from bioglean.training.resources import Resources
+
+    check_model_path(output)
+    settings = read_config(config) if config else Config()
+    inherited = ModelFolder.open(base) if base else None
+    paths = [corpora] if isinstance(corpora, str | PathLike) else corpora
+    return train_model(
+        output,
+        [read_corpus(path, read) for path in paths],
+        read_corpus(dev, read) if dev else None,
+        stages=stages,
+        resources=Resources(vectors, terms, settings.entities.lexicon, inherited),
+        config=settings,
+        seed=seed,
+    )
+
+
+def evaluate(
+    gold: Iterable[Document],
+    *,
+    model: Pipeline | PathName | None = None,
+    predicted: Iterable[Document] | None = None,
+    given: Given | None = None,
+) -> Scores:
+    """Score a model, by default the bundled one, or predictions that were made earlier."""
+    if predicted is not None and model is not None:
+        raise UsageError("Give a model or predictions, not both.")
+    documents = list(gold)
+    if not any(document.mentions for document in documents):
+        raise InputError("The gold documents have no annotations to score against.")
+    if predicted is None:
+        pipeline = model if isinstance(model, Pipeline) else load(model)
+        predicted = []
+        with progress("Predicting", len(documents)) as advance:
+            for document in pipeline.stream(documents, given=given):
+                predicted.append(document)
+                advance(1)
+    return score(documents, predicted)
+
+
+def info(model: PathName | None = None) -> Manifest:
+    """Return a model's manifest, after checking its files."""
+    return ModelFolder.open(model).manifest

@@ -1,0 +1,57 @@
+import logging
+from typing import Annotated
+
+import typer
+
+import bioglean
+from bioglean.cli import options
+
+log = logging.getLogger("bioglean")
+
+
+def train(
+    corpora: Annotated[list[str], typer.Argument(metavar="CORPUS...", help="Annotated documents.")],
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")
+    ],
+    dev: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Held-out documents. By default, a tenth of the corpus."),
+    ] = None,
+    stages: Annotated[
+        str | None,
+        typer.Option(
+            metavar="entities,links,relations", help="By default, all that the data allows."
+        ),
+    ] = None,
+    terms: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The terminology to link to.")
+    ] = None,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="Where the other stages come from, such as `default`."),
+    ] = None,
+    vectors: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Word vectors, if not the bundled ones.")
+    ] = None,
+    config: Annotated[str | None, typer.Option(metavar="FILE.toml", help="Settings.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="One seed gives one model.")] = 0,
+    format: options.From = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a model on annotated documents."""
+    inputs = options.Inputs(format, encoding)
+    bioglean.train(
+        corpora,
+        output,
+        dev=dev,
+        stages=None if stages is None else [name.strip() for name in stages.split(",")],
+        terms=terms,
+        base=base,
+        vectors=vectors,
+        config=config,
+        seed=seed,
+        read=inputs.read,
+    )
+    log.info("Wrote %s. Use it with: bioglean extract --model %s", output, output)
+    inputs.finish()

@@ -1,0 +1,1 @@
+"""The second stage: linking mentions to the concepts of a terminology."""

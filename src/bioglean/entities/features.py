@@ -1,0 +1,85 @@
+"""The tagger's inputs, as training and inference both make them."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from bioglean.arrays import Floats, Ints, ranges
+from bioglean.text.folding import fold, vector_key
+from bioglean.vectors.table import Vectors
+
+WORD_LENGTH = 20
+"""Characters that the convolution sees. Of a longer word, it sees both ends."""
+CHARACTER_IDS = 1024
+NO_CASE, LOWER, INITIAL_CAPITAL, ALL_CAPITALS, MIXED_CASE = range(5)
+CASES = 5
+
+
+class WordInputs(NamedTuple):
+    """`vectors` is (words, width), `characters` (words, 1 + WORD_LENGTH) and `cases` (words,)."""
+
+    vectors: Floats
+    characters: Ints
+    cases: Ints
+
+
+class Lanes(NamedTuple):
+    """Windows of tokens side by side, for an LSTM in each direction.
+
+    `forward` and `backward` are (steps, windows) tokens. Padding comes last in both, so it
+    cannot reach a real token. The places give each token's row in the flattened outputs.
+    """
+
+    forward: Ints
+    backward: Ints
+    forward_places: Ints
+    backward_places: Ints
+
+
+def word_inputs(words: list[str], vectors: Vectors) -> WordInputs:
+    folded = [*map(fold, words)]
+    half = WORD_LENGTH // 2
+    clipped = [word if len(word) <= WORD_LENGTH else word[:half] + word[-half:] for word in folded]
+    # Each word gets padding before it as well as after, so that prefixes can be told apart.
+    codes = np.array([" " + word for word in clipped], f"U{WORD_LENGTH + 1}").view(np.uint32)
+    codes = codes.reshape(len(words), WORD_LENGTH + 1).astype(np.int64)
+    return WordInputs(
+        vectors.lookup(map(vector_key, folded)),
+        np.where(codes < 128, codes, 128 + codes % (CHARACTER_IDS - 128)),
+        np.array([*map(_case, folded)], np.int64),
+    )
+
+
+def window_bounds(sentence_bounds: Ints, target: int) -> Ints:
+    """Group one document's sentences into windows of about `target` tokens."""
+    bounds = sentence_bounds.tolist()
+    kept = bounds[:1]
+    for start, end in pairwise(bounds):
+        if start > kept[-1] and (start + end) / 2 - kept[-1] > target:
+            kept.append(start)
+    return np.array(kept + bounds[1:][-1:])
+
+
+def lanes(lengths: Ints) -> Lanes:
+    """Lay out windows that lie end to end from token 0."""
+    count, ends = len(lengths), lengths.cumsum()
+    steps = np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
+    window = np.arange(count).repeat(lengths)
+    step = ranges(0 * lengths, lengths)
+    return Lanes(
+        ends - lengths + steps,
+        ends - 1 - steps,
+        step * count + window,
+        (lengths[window] - 1 - step) * count + window,
+    )
+
+
+def _case(word: str) -> int:
+    if word.islower():
+        return LOWER
+    if word.isupper():
+        return ALL_CAPITALS
+    if word.istitle():
+        return INITIAL_CAPITAL
+    return NO_CASE if word.lower() == word else MIXED_CASE

@@ -1,0 +1,47 @@
+"""JSON Lines: one document a line, and the only format that holds all of it."""
+
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+import msgspec
+
+from bioglean.document import Document
+from bioglean.formats.checks import complete
+from bioglean.formats.source import Records, Source
+from bioglean.runtime.tally import Tally
+
+_FIELDS = frozenset(Document.__struct_fields__)
+
+
+def read_jsonl(source: Source) -> Records:
+    for number, line in source.lines():
+        if line.isspace():
+            continue
+        try:
+            yield _document(msgspec.json.decode(line), default_id=f"{source.stem}-{number}")
+        except (ValueError, msgspec.DecodeError) as error:
+            yield source.bad_record(number, error)
+        except RecursionError:
+            yield source.bad_record(number, "the JSON is nested too deeply.")
+
+
+def write_jsonl(documents: Iterable[Document], file: BinaryIO, losses: Tally) -> None:
+    encoder = msgspec.json.Encoder()
+    for document in documents:
+        file.write(encoder.encode(document) + b"\n")
+
+
+def _document(record: Any, *, default_id: str) -> Document:
+    if not isinstance(record, dict):
+        raise ValueError('each line must be a JSON object with a "text".')
+    fields = {key: value for key, value in record.items() if value is not None}
+    if isinstance(identifier := fields.setdefault("id", fields.get("pmid", default_id)), int):
+        fields["id"] = str(identifier)
+    if isinstance(tokens := fields.get("tokens"), list):
+        fields["tokens"] = [
+            (token.get("start"), token.get("end")) if isinstance(token, dict) else token
+            for token in tokens
+        ]
+    document = msgspec.convert(fields, Document)
+    document.meta = {key: record[key] for key in record if key not in _FIELDS} | document.meta
+    return complete(document)

@@ -1,0 +1,174 @@
+"""One input file as its reader sees it: unzipped, decoded, and able to name a place in itself."""
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from bioglean.document import Document
+from bioglean.errors import InputError, RecordError
+from bioglean.runtime.tally import Tally
+
+MAX_RECORD_SIZE = 100_000_000
+"""Bytes or characters in one record, with its markup and annotations."""
+
+Records = Iterator[Document | RecordError]
+"""What a reader yields. It raises `InputError` only when it cannot go on."""
+
+_HEAD_SIZE = 1 << 16
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class Source:
+    """A stream of bytes that a reader goes through once, as chunks, lines or one text."""
+
+    def __init__(self, stream: BinaryIO, path: Path | None, *, encoding: str | None = None) -> None:
+        self.path = path
+        self.name = str(path) if path else "standard input"
+        self.repairs = Tally()
+        self._line = 1
+        self._file = stream
+        with self._reading():
+            self.start, self._stream = _peek(stream)
+            if self.start.startswith(b"\x1f\x8b"):
+                self.start, self._stream = _peek(gzip.GzipFile(fileobj=self._stream))
+        marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if self.start.startswith(mark))
+        self.encoding = next(marked, encoding)
+        """What the byte order mark or else the user says, if either does."""
+
+    @cached_property
+    def head(self) -> str:
+        """The first stretch of text, which is good only for telling formats apart."""
+        return self.start.decode(self.encoding or "utf-8", "replace").lstrip()
+
+    @property
+    def stem(self) -> str:
+        """The id for a file that is one document."""
+        return Path(self.path.name.removesuffix(".gz")).stem if self.path else "stdin"
+
+    @property
+    def position(self) -> int:
+        """How many bytes of the file, as it is on disk, have been taken; 0 for a pipe."""
+        return self._file.tell() if self._file.seekable() else 0
+
+    def place(self, line: int | None = None) -> str:
+        return f"{self.name}, line {line}" if line else self.name
+
+    def bad_record(self, line: int | None, problem: object) -> RecordError:
+        return RecordError(f"{self.place(line)}: {problem}")
+
+    def bad_file(self, line: int | None, problem: object) -> InputError:
+        return InputError(f"{self.place(line)}: {problem}")
+
+    def check_size(self, size: int, line: int | None) -> None:
+        if size > MAX_RECORD_SIZE:
+            raise self.bad_file(line, f"a record is over the limit of {MAX_RECORD_SIZE:,} bytes.")
+
+    def chunks(self) -> Iterator[bytes]:
+        with self._reading():
+            while chunk := self._stream.read1(_HEAD_SIZE):
+                self._line += chunk.count(b"\n")
+                yield chunk
+
+    def lines(self, *, newline: str | None = None) -> Iterator[tuple[int, str]]:
+        """Yield each line, with its ending, after its number."""
+        # Bad bytes are let through as surrogates so that the error can name their line.
+        text = io.TextIOWrapper(self._stream, self.encoding or "utf-8", "surrogateescape", newline)
+        with self._reading():
+            while line := text.readline(MAX_RECORD_SIZE + 1):
+                self.check_size(len(line), self._line)
+                if not line.isascii():
+                    line.encode()
+                if "\0" in line:
+                    raise UnicodeError
+                yield self._line, line
+                self._line += 1
+
+    def text(self, *, newline: str | None = None) -> str:
+        lines, size = [], 0
+        for number, line in self.lines(newline=newline):
+            size += len(line)
+            self.check_size(size, number)
+            lines.append(line)
+        return "".join(lines)
+
+    def blocks(self) -> Iterator[list[tuple[int, str]]]:
+        """Yield the runs of numbered lines, without their endings, that blank lines part."""
+        block: list[tuple[int, str]] = []
+        size = 0
+        for number, line in self.lines():
+            if not line.isspace():
+                size += len(line)
+                self.check_size(size, number)
+                block.append((number, line.rstrip("\n")))
+            elif block:
+                yield block
+                block, size = [], 0
+        if block:
+            yield block
+
+    def wrong_encoding(self, line: int | None) -> InputError:
+        return self.bad_file(
+            line,
+            f"this is not {(self.encoding or 'utf-8').upper()} text. If it has another encoding, "
+            "name it with --encoding, such as windows-1252 or gb18030.",
+        )
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError:
+            raise self.wrong_encoding(self._line) from None
+        except EOFError:
+            raise self.bad_file(self._line, "the compressed file is cut off here.") from None
+        except (OSError, zlib.error) as error:
+            raise self.bad_file(self._line, f"cannot be read: {error}.") from None
+
+
+@contextmanager
+def open_source(path: Path | None, *, encoding: str | None = None) -> Iterator[Source]:
+    """Open a file, or standard input for None."""
+    try:
+        file = path.open("rb") if path else nullcontext(sys.stdin.buffer)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    with file as stream:
+        yield Source(stream, path, encoding=encoding)
+
+
+def _peek(stream: BinaryIO | gzip.GzipFile) -> tuple[bytes, io.BufferedReader]:
+    """Return the start of a stream that may not be seekable, and the whole of it."""
+    read = stream.read1 if isinstance(stream, io.BufferedIOBase) else stream.read
+    start = b""
+    try:
+        while len(start) < _HEAD_SIZE and (chunk := read(_HEAD_SIZE)):
+            start += chunk
+    except EOFError:
+        pass  # It is raised again when the reader gets here, with the records before it read.
+
+    class Replay(io.RawIOBase):
+        unread = start
+
+        def readable(self) -> bool:
+            return True
+
+        def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+            data = self.unread or read(len(buffer))
+            size = min(len(data), len(buffer))
+            buffer[:size], self.unread = data[:size], data[size:]
+            return size
+
+    return start, io.BufferedReader(Replay(), _HEAD_SIZE)

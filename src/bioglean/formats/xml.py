@@ -1,0 +1,102 @@
+"""Streaming XML, with no DTD or external entity ever loaded."""
+
+import re
+from collections.abc import Collection, Iterator
+from html.entities import html5
+
+from lxml import etree
+
+from bioglean.formats.source import Source
+
+Element = etree._Element
+
+_ROOT = re.compile(r"<(?:\w+:)?([A-Za-z][\w.-]*)")
+_PROLOGUE = re.compile(r"(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>|\s)*+", re.DOTALL)
+_PLACE_IN_MESSAGE = re.compile(r", line \d+, column \d+.*", re.DOTALL)
+_UNSHOWN = ("}annotation", "}annotation-xml", "tex-math")
+
+
+def root_name(head: str) -> str | None:
+    """Return the name of the root element, if a text starts as XML does."""
+    prologue = _PROLOGUE.match(head)
+    root = _ROOT.match(head, prologue.end() if prologue else 0)
+    return root[1] if root else None
+
+
+def records(source: Source, tags: Collection[str]) -> Iterator[Element]:
+    """Yield each element with one of the tags, and free it afterwards."""
+    parser = etree.XMLPullParser(
+        tag=list(tags),
+        # libxml2 reads a byte order mark itself, but not under Python's name for one.
+        encoding=source.encoding and source.encoding.removesuffix("-sig"),
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    unyielded = 0
+    chunks = source.chunks()
+    while True:
+        chunk = next(chunks, None)
+        failure = _feed(parser, chunk)
+        unyielded += len(chunk or b"")
+        for _, element in parser.read_events():
+            unyielded = 0
+            yield element
+            element.clear()
+            if (parent := element.getparent()) is not None:
+                del parent[: parent.index(element)]
+        if failure:
+            raise _described(failure, source, at_end=chunk is None) from None
+        if chunk is None:
+            return
+        source.check_size(unyielded, None)
+
+
+def text_of(element: Element | None) -> str:
+    """Return all the text in an element, inline markup included, with its spaces tidied."""
+    if element is None:
+        return ""
+    text = "".join(_pieces(element)) if len(element) else element.text or ""
+    if "\n" in text or "  " in text or "\t" in text:
+        text = re.sub(r"[ \t\r\n]+", " ", text)
+    return text.strip()
+
+
+def entity_text(entity: Element) -> str:
+    """Spell a named character such as `&alpha;`, whose DTD is not loaded. Others stay as typed."""
+    written = entity.text or ""
+    return html5.get(written[1:], written)
+
+
+def _pieces(element: Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if not isinstance(child.tag, str):
+            yield entity_text(child)
+        elif not child.tag.endswith(_UNSHOWN):
+            yield from _pieces(child)
+        yield child.tail or ""
+
+
+def _feed(
+    parser: "etree.XMLPullParser[Element]", chunk: bytes | None
+) -> etree.XMLSyntaxError | None:
+    """Return an error and do not raise it, since the records before it are still to be had."""
+    try:
+        parser.close() if chunk is None else parser.feed(chunk)
+    except etree.XMLSyntaxError as error:
+        return error
+    return None
+
+
+def _described(error: etree.XMLSyntaxError, source: Source, *, at_end: bool) -> Exception:
+    cause = _PLACE_IN_MESSAGE.sub("", error.msg).strip()
+    if "encoding" in cause.lower():
+        return source.wrong_encoding(error.lineno)
+    if "depth" in cause:
+        return source.bad_file(error.lineno, "elements are nested over the limit of 256 deep.")
+    problem = "is cut off" if at_end else "is malformed"
+    return source.bad_file(error.lineno, f"the XML {problem}: {cause}.")

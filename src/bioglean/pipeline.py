@@ -1,0 +1,124 @@
+"""Stages put together."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from os import PathLike
+from pathlib import Path
+from typing import ClassVar, Literal, Protocol
+
+from msgspec.structs import replace
+
+from bioglean.concepts.linker import Linker
+from bioglean.document import Document
+from bioglean.entities.tagger import Tagger
+from bioglean.errors import InputError, UsageError
+from bioglean.formats.checks import complete
+from bioglean.relations.relater import Relater
+from bioglean.runtime.manifest import STAGE_NAMES, ModelFolder, StageName
+from bioglean.text.batch import Batch
+
+Given = Literal["mentions", "links"]
+
+BATCH_CHARACTERS = 150_000
+BATCH_DOCUMENTS = 500
+
+_REPLACED_BY: dict[Given | None, tuple[StageName, ...]] = {
+    None: (),
+    "mentions": ("entities",),
+    "links": ("entities", "links"),
+}
+
+
+class Stage(Protocol):
+    """Adds one kind of annotation to the documents of a batch."""
+
+    name: ClassVar[StageName]
+
+    def __call__(self, batch: Batch) -> None: ...
+
+
+STAGES: dict[StageName, Callable[[Path], Stage]] = {
+    stage.name: stage for stage in (Tagger, Linker, Relater)
+}
+
+
+class Pipeline:
+    """Turns texts into annotated documents. It leaves the documents that it is given unchanged."""
+
+    def __init__(self, stages: Sequence[Stage]) -> None:
+        for before, after in pairwise(stages):
+            if STAGE_NAMES.index(before.name) >= STAGE_NAMES.index(after.name):
+                order = ", ".join(STAGE_NAMES)
+                raise UsageError(f"{after.name} cannot follow {before.name}; the order is {order}.")
+        self.stages = list(stages)
+
+    def __call__(self, text: str | Document, *, given: Given | None = None) -> Document:
+        return next(self.stream([text], given=given))
+
+    def stream(
+        self, texts: Iterable[str | Document], *, given: Given | None = None
+    ) -> Iterator[Document]:
+        """Yield one result for each text, in order. No result depends on any other text.
+
+        Annotations in the input are ignored, unless `given` keeps its `mentions`, or those and
+        their `links`. If `texts` raises, the results for all that came before are yielded first.
+        """
+        if isinstance(texts, str | Document):
+            raise UsageError("stream() takes many texts. For one, call the pipeline itself.")
+        if given not in _REPLACED_BY:
+            raise UsageError(f'given must be "mentions" or "links", not {given!r}.')
+        if not given and not any(stage.name == "entities" for stage in self.stages):
+            raise UsageError(
+                "This model does not find mentions. Supply them with --given mentions, or train "
+                "it with --base default to inherit the bundled tagger."
+            )
+        stages = [stage for stage in self.stages if stage.name not in _REPLACED_BY[given]]
+        return _run(stages, (_input(text, given) for text in texts))
+
+
+def load(model: str | PathLike[str] | None = None) -> Pipeline:
+    """Open a model folder or, by default, the bundled model."""
+    folder = ModelFolder.open(model)
+    names = [name for name in STAGE_NAMES if name in folder.manifest.stages]
+    return Pipeline([STAGES[name](folder.path / name) for name in names])
+
+
+def _run(stages: list[Stage], documents: Iterator[Document]) -> Iterator[Document]:
+    for group in _groups(documents):
+        batch = Batch(group)
+        for stage in stages:
+            stage(batch)
+        yield from group
+
+
+def _input(text: str | Document, given: Given | None) -> Document:
+    """Return a copy with only the annotations that are to be kept."""
+    if not isinstance(text, str | Document):
+        raise UsageError(f"Expected a text or a Document, not {type(text).__name__} {text!r:.40}.")
+    document = Document(text=text) if isinstance(text, str) else text
+    mentions = [
+        replace(mention, links=list(mention.links) if given == "links" else [])
+        for mention in (document.mentions if given else ())
+    ]
+    try:
+        return complete(replace(document, mentions=mentions, relations=[], labelled=None))
+    except ValueError as error:
+        raise InputError(f"Document {document.id or repr(document.text[:30])}: {error}") from None
+
+
+def _groups(documents: Iterator[Document]) -> Iterator[list[Document]]:
+    group: list[Document] = []
+    size = 0
+    try:
+        for document in documents:
+            group.append(document)
+            size += len(document.text)
+            if size >= BATCH_CHARACTERS or len(group) >= BATCH_DOCUMENTS:
+                yield group
+                group, size = [], 0
+    except Exception:
+        if group:
+            yield group
+        raise
+    if group:
+        yield group

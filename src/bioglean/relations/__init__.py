@@ -1,0 +1,1 @@
+"""The third stage: relations between the linked mentions."""

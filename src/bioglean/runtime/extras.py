@@ -1,0 +1,16 @@
+"""Optional dependencies."""
+
+from importlib.util import find_spec
+
+from bioglean.errors import BiogleanError
+
+_MODULES = {"train": ("torch", "onnx")}
+
+
+def require(extra: str) -> None:
+    """Say in one line what to install, before an import fails with a traceback."""
+    if missing := [module for module in _MODULES[extra] if find_spec(module) is None]:
+        raise BiogleanError(
+            f"This needs {' and '.join(missing)}. Install bioglean with its `{extra}` extra: "
+            f'pip install ".[{extra}]" in its folder.'
+        )

@@ -1,0 +1,1 @@
+"""Tokens, sentences, abbreviations and lexicon matches, with exact offsets."""

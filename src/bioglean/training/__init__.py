@@ -1,0 +1,1 @@
+"""Fitting the stages to a corpus. The only package that imports torch."""

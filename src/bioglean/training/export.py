@@ -1,0 +1,53 @@
+"""From PyTorch modules to ONNX graphs."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+
+def tensors(arrays: Iterable[NDArray[Any]]) -> tuple[Tensor, ...]:
+    return tuple(torch.from_numpy(array) for array in arrays)
+
+
+def export(module: nn.Module, example: Mapping[str, NDArray[Any]], path: Path) -> None:
+    """Write a graph whose inputs, named as in `example`, may have any size on every axis."""
+    axes = {
+        name: {axis: f"{name}_{axis}" for axis in range(example[name].ndim)} for name in example
+    }
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        # The newer exporter unrolls an LSTM over the example's steps, fixing their number.
+        torch.onnx.export(
+            module.eval(),
+            tensors(example.values()),
+            path,
+            input_names=list(example),
+            dynamic_axes=axes,
+            opset_version=18,
+            dynamo=False,
+        )
+
+
+def quantise_lstms(path: Path) -> None:
+    """Give a graph's LSTMs 8-bit weights, which doubles their speed.
+
+    Their inputs are then scaled afresh on each call, so one call must hold only one document.
+    """
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    from onnxruntime.quantization import quantize_dynamic
+
+    # It logs needless advice, and would set up the root logger to do so if that had no handler.
+    logging.root.addHandler(handler := logging.NullHandler())
+    try:
+        # With the full range, sums overflow on processors that lack VNNI.
+        quantize_dynamic(
+            path, path, op_types_to_quantize=["LSTM"], per_channel=True, reduce_range=True
+        )
+    finally:
+        logging.root.removeHandler(handler)

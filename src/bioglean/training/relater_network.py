@@ -1,0 +1,87 @@
+"""The relation CNN of Nguyen and Grishman (2015): several widths over words and positions."""
+
+import torch
+from torch import Tensor, nn
+
+from bioglean.relations.pairs import FEATURES, MAX_DISTANCE
+from bioglean.training.config import RelaterConfig
+from bioglean.training.layers import Convolution, Dropout, rows
+
+
+class Filters(nn.Module):
+    """Convolutions of several widths, centred on the same step."""
+
+    def __init__(self, inputs: int, config: RelaterConfig) -> None:
+        super().__init__()
+        self.width = max(config.filter_widths)
+        self.filters = nn.ModuleList(
+            Convolution(inputs, config.maps, width) for width in config.filter_widths
+        )
+        starts = {width: (self.width - 1) // 2 - (width - 1) // 2 for width in config.filter_widths}
+        self.reaches = [slice(starts[each], starts[each] + each) for each in config.filter_widths]
+
+    def forward(self, grams: Tensor) -> Tensor:
+        """Turn (places, width, inputs) into (places, all maps)."""
+        parts = zip(self.filters, self.reaches, strict=True)
+        return torch.cat([convolve(grams[:, reach]).flatten(1) for convolve, reach in parts], dim=1)
+
+
+class PositionPart(nn.Module):
+    """The convolution's share from the distance to one mention, for every distance."""
+
+    def __init__(self, config: RelaterConfig) -> None:
+        super().__init__()
+        self.filters = Filters(config.position_width, config)
+        distances = 2 * MAX_DISTANCE + 1
+        self.vectors = nn.Embedding(distances + self.filters.width - 1, config.position_width)
+        self.grams = nn.Buffer(torch.arange(distances)[:, None] + torch.arange(self.filters.width))
+
+    def forward(self, distances: Tensor) -> Tensor:
+        return rows(self.filters(self.vectors(self.grams)), distances)
+
+
+class PairClassifier(nn.Module):
+    """Gives (mention pairs, labels) logits for the parts of `PairInputs`."""
+
+    def __init__(self, config: RelaterConfig, *, types: int, labels: int) -> None:
+        super().__init__()
+        self.types = nn.Embedding(types + 1, config.word_width)
+        self.filters = Filters(config.word_width, config)
+        self.to_head, self.to_tail = PositionPart(config), PositionPart(config)
+        self.dropout = Dropout(config.dropout)
+        self.text = nn.Linear(4 * config.maps * len(config.filter_widths), config.hidden)
+        self.document = nn.Linear(FEATURES, config.hidden)
+        self.output = nn.Linear(config.hidden, labels)
+
+    def forward(
+        self,
+        words: Tensor,
+        grams: Tensor,
+        types: Tensor,
+        places: Tensor,
+        elsewhere: Tensor,
+        head_distances: Tensor,
+        tail_distances: Tensor,
+        features: Tensor,
+    ) -> Tensor:
+        word_part = self.filters(self.dropout(rows(words, grams) + self.types(types)))
+        maps = rows(word_part, places) + self.to_head(head_distances) + self.to_tail(tail_distances)
+        # The activation rises with its input, so it can wait until after the maximum.
+        parts = [maps, rows(word_part, elsewhere)]
+        pooled = torch.cat([part.max(dim=2).values for part in parts], dim=1).flatten(1).relu()
+        hidden = self.text(self.dropout(pooled)) + self.document(features)
+        logits: Tensor = self.output(hidden.relu())
+        return logits
+
+
+class RelaterNetwork(nn.Module):
+    """`projection` narrows the word vectors; it is applied to them once, when training ends."""
+
+    def __init__(self, config: RelaterConfig, *, vector_width: int, types: int, labels: int):
+        super().__init__()
+        self.projection = nn.Linear(vector_width, config.word_width, bias=False)
+        self.classifier = PairClassifier(config, types=types, labels=labels)
+
+    def forward(self, words: Tensor, *rest: Tensor) -> Tensor:
+        logits: Tensor = self.classifier(self.projection(words), *rest)
+        return logits

@@ -1,0 +1,62 @@
+"""What training draws on besides the corpus: word vectors, a terminology and a lexicon."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from bioglean.concepts.terminology import Concept, read_terminology
+from bioglean.errors import InputError
+from bioglean.formats.reading import PathName
+from bioglean.formats.source import open_source
+from bioglean.runtime.manifest import ModelFolder
+from bioglean.text.lexicon import Lexicon
+from bioglean.vectors.files import read_vectors
+from bioglean.vectors.table import Vectors
+
+log = logging.getLogger("bioglean")
+
+
+@dataclass
+class Resources:
+    """Each is read when first needed. What the user does not name, a model's tagger lends."""
+
+    vectors_file: PathName | None
+    terms_file: PathName | None
+    lexicon_file: PathName | None
+    base: ModelFolder | None
+
+    @cached_property
+    def concepts(self) -> list[Concept]:
+        return read_terminology(self.terms_file) if self.terms_file else []
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return read_vectors(self.vectors_file or self._lender / "vectors")
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        source = self.lexicon_file or self.terms_file
+        if not source:
+            return Lexicon.open(self._lender / "lexicon")
+        of_terms = ((name, each.type) for each in self.concepts for name in each.names)
+        try:
+            return Lexicon.build(_entries(self.lexicon_file) if self.lexicon_file else of_terms)
+        except ValueError as error:
+            raise InputError(f"{source}: as a lexicon, it {error}") from None
+
+    @property
+    def _lender(self) -> Path:
+        has_tagger = self.base and "entities" in self.base.manifest.stages
+        return (self.base if self.base and has_tagger else ModelFolder.open()).path / "entities"
+
+
+def _entries(path: PathName) -> Iterator[tuple[str, str]]:
+    with open_source(Path(path)) as source:
+        for number, line in source.lines():
+            name, tab, category = line.strip().rpartition("\t")
+            if tab:
+                yield name, category
+            elif category:
+                raise source.bad_file(number, "each line must be a name, a tab and a category.")

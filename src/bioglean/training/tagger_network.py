@@ -1,0 +1,108 @@
+"""The BiLSTM-CNN tagger of Chiu and Nichols (2016), with a CRF loss."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from bioglean.arrays import Bools, Ints
+from bioglean.entities.features import CASES, CHARACTER_IDS
+from bioglean.entities.lattice import Lattice
+from bioglean.entities.tags import allowed_transitions, tag_count
+from bioglean.text.lexicon import POSITIONS
+from bioglean.training.config import TaggerConfig
+from bioglean.training.layers import Convolution, Dropout, rows
+
+_CASE_WIDTH = 4
+_LEXICON_WIDTH = 3
+
+
+class WordEncoder(nn.Module):
+    """All that depends on the word alone, which inference computes once for each word."""
+
+    def __init__(self, config: TaggerConfig, vector_width: int) -> None:
+        super().__init__()
+        self.characters = nn.Embedding(CHARACTER_IDS, config.character_width)
+        self.filters = nn.ModuleList(
+            Convolution(config.character_width, config.character_filters, width)
+            for width in config.character_filter_widths
+        )
+        self.cases = nn.Embedding(CASES, _CASE_WIDTH)
+        width = vector_width + len(self.filters) * config.character_filters + _CASE_WIDTH
+        self.dropout = Dropout(config.dropout / 2)
+        self.projection = nn.Linear(width, config.word_width)
+
+    def forward(self, vectors: Tensor, characters: Tensor, cases: Tensor) -> Tensor:
+        """Return (words, word_width) from the parts of `WordInputs`."""
+        spelling = self.characters(characters)
+        maxima = [convolve(spelling).max(dim=1).values for convolve in self.filters]
+        features = torch.cat([vectors, *maxima, self.cases(cases)], dim=1)
+        encoded: Tensor = self.projection(self.dropout(features))
+        return encoded
+
+
+class BiLstm(nn.Module):
+    """Two one-way LSTMs over `Lanes`, which are faster than a packed one and export plainly."""
+
+    def __init__(self, width: int, units: int) -> None:
+        super().__init__()
+        self.directions = nn.ModuleList(nn.LSTM(width, units) for _ in range(2))
+
+    def forward(self, tokens: Tensor, lanes: tuple[Tensor, ...]) -> Tensor:
+        """Turn (tokens, width) into (tokens, 2 * units)."""
+        states = [
+            rows(lstm(rows(tokens, order))[0].flatten(0, 1), places)
+            for lstm, order, places in zip(self.directions, lanes[:2], lanes[2:], strict=True)
+        ]
+        return torch.cat(states, dim=1)
+
+
+class ContextEncoder(nn.Module):
+    """From encoded words and lexicon matches to each tag's log-probability."""
+
+    def __init__(self, config: TaggerConfig, categories: int, types: int) -> None:
+        super().__init__()
+        self.lexicon = nn.Embedding(max(categories, 1) * POSITIONS, _LEXICON_WIDTH)
+        self.category_rows = nn.Buffer(torch.arange(categories) * POSITIONS)
+        widths = [config.word_width + categories * _LEXICON_WIDTH]
+        widths += [2 * config.units] * (config.layers - 1)
+        self.layers = nn.ModuleList(BiLstm(width, config.units) for width in widths)
+        self.dropout = Dropout(config.dropout)
+        # The paper adds a log-softmax for each direction; under a CRF, that is this one layer.
+        self.output = nn.Linear(2 * config.units, tag_count(types))
+
+    def forward(self, words: Tensor, matches: Tensor, *lanes: Tensor) -> Tensor:
+        """Return (tokens, tags) from (tokens, word_width) and (tokens, categories)."""
+        states = torch.cat([words, self.lexicon(matches + self.category_rows).flatten(1)], dim=1)
+        for layer in self.layers:
+            states = layer(self.dropout(states), lanes)
+        scores: Tensor = self.output(self.dropout(states))
+        return scores.float().log_softmax(dim=1)
+
+
+class TaggerNetwork(nn.Module):
+    def __init__(self, config: TaggerConfig, *, vector_width: int, categories: int, types: int):
+        super().__init__()
+        self.words = WordEncoder(config, vector_width)
+        self.context = ContextEncoder(config, categories, types)
+        self.transition_scores = nn.Parameter(torch.zeros(tag_count(types), tag_count(types)))
+        self.forbidden = nn.Buffer(torch.from_numpy(~allowed_transitions(types)))
+
+    def transitions(self) -> Tensor:
+        return self.transition_scores.masked_fill(self.forbidden, -torch.inf)
+
+
+def path_loss(
+    emissions: Tensor, transitions: Tensor, permitted: Bools, sentence_bounds: Ints
+) -> Tensor:
+    """Return the negative log-probability of all the paths that keep to the permitted tags.
+
+    Its gradient is a difference of marginals, which the lattice gives many times faster than
+    autograd can step back through a sentence.
+    """
+    scores, moves = emissions.detach().numpy(), transitions.detach().numpy()
+    free = Lattice(scores, moves, sentence_bounds)
+    gold = Lattice(np.where(permitted, scores, -np.inf), moves, sentence_bounds)
+    slopes = torch.from_numpy(free.marginals() - gold.marginals())
+    move_slopes = torch.from_numpy(free.expected_transitions() - gold.expected_transitions())
+    tangent = (emissions * slopes).sum() + (transitions.nan_to_num(neginf=0) * move_slopes).sum()
+    return tangent - tangent.detach() + (free.log_partition() - gold.log_partition())
