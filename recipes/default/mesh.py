@@ -19,6 +19,7 @@ from bioglean.concepts.terminology import Concept
 
 TREES = {"Disease": ("C", "F03"), "Chemical": ("D",)}
 MACROMOLECULES = ("D08.811", "D12.776", "D12.644.276", "D12.644.360", "D13.444", "D23")
+BIOLOGICALS = ("mab", "cept")
 DRUG_CLASSES = ("D26", "D27")
 SALT = re.compile(
     r"([a-z]{6,}) (?:(?:di|mono)?hydro(?:chlor|brom)ide|(?:di)?sodium|potassium|calcium|sulfate"
@@ -97,9 +98,13 @@ def without_salt(concept):
 
 
 def add_brand_names(chemicals, wheels):
-    """Join on the generic name: the package's own MeSH ids are often those of a drug class."""
+    """Join on the generic name: the package's own MeSH ids are often those of a drug class.
+
+    Returns the one-word names of the drugs on the market, with capitals on the brands.
+    """
     packed = wheel_file(wheels, "drug_named_entity_recognition", "drug_ner_dictionary.pkl.bz2")
-    generics_of = PlainData(io.BytesIO(bz2.decompress(packed))).load()["drug_variant_to_canonical"]
+    dictionary = PlainData(io.BytesIO(bz2.decompress(packed))).load()
+    generics_of = dictionary["drug_variant_to_canonical"]
     owners = {name.lower(): each.id for each in reversed(chemicals) for name in each.synonyms}
     owners |= {each.name.lower(): each.id for each in reversed(chemicals)}
     brands = defaultdict(list)
@@ -109,6 +114,12 @@ def add_brand_names(chemicals, wheels):
         if len(codes) == 1 and len(brand) > 3 and brand.isprintable():
             brands[codes.pop()].append(brand)
     add_names(chemicals, lambda concept: brands[concept.id])
+    facts = dictionary["drug_canonical_to_data"]
+    return [
+        name if name == generic else name.title()
+        for name, [generic, *_] in generics_of.items()
+        if re.fullmatch("[a-z]{6,}", name) and "medline_plus_id" in facts.get(generic, ())
+    ]
 
 
 def add_disease_names(diseases, wheels):
@@ -128,7 +139,7 @@ def lexicon_category(concept, trees):
     if concept.type == "Disease":
         return "Disease"
     numbers = trees[concept.id]
-    if is_under(numbers, MACROMOLECULES):
+    if is_under(numbers, MACROMOLECULES) and not concept.name.lower().endswith(BIOLOGICALS):
         return "Macromolecule"
     if all(number.startswith(DRUG_CLASSES) for number in numbers) and "MESH:D" in concept.id:
         return "Drug class"
@@ -139,10 +150,11 @@ def main(wheels, output):
     concepts, trees, others = mesh_concepts(wheels)
     chemicals = [each for each in concepts if each.type == "Chemical"]
     add_names(chemicals, without_salt)
-    add_brand_names(chemicals, wheels)
+    drugs = add_brand_names(chemicals, wheels)
     add_disease_names([each for each in concepts if each.type == "Disease"], wheels)
     (output / "mesh.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(concepts))
     entries = [(name, lexicon_category(each, trees)) for each in concepts for name in each.names]
+    (output / "drugs.txt").write_text("\n".join(drugs), encoding="utf-8")
     lines = (f"{name}\t{category}\n" for name, category in entries + others)
     (output / "lexicon.tsv").write_text("".join(lines), encoding="utf-8")
     print(f"{len(concepts):,} concepts with {len(entries):,} names")

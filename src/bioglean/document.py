@@ -39,6 +39,10 @@ class Mention(msgspec.Struct, kw_only=True, omit_defaults=True):
     fragments: list[Span] = []
     attributes: dict[str, Any] = {}
 
+    @property
+    def spans(self) -> list[Span]:
+        return self.fragments or [(self.start, self.end)]
+
 
 class Evidence(msgspec.Struct, frozen=True):
     """The sentences that state a relation, as one span."""
@@ -92,15 +96,15 @@ class Document(msgspec.Struct, kw_only=True, omit_defaults=True):
         """Say whether the lack of an annotation of this type means that there is none."""
         return self.labelled is None or label in self.labelled
 
-    def argument_names(self) -> dict[str, str]:
-        """Map what a relation's head or tail can be to a name that people can read."""
-        names = {}
-        for mention in reversed(self.mentions):
-            names[mention.id] = mention.text
-            names |= dict.fromkeys(concepts_of(mention), mention.text)
-        return names | {
-            link.id: link.name for mention in self.mentions for link in mention.links if link.name
-        }
+    def concept_names(self) -> dict[str, str]:
+        """Name each concept by its link or, failing that, by its first mention."""
+        names = {each: m.text for m in reversed(self.mentions) for each in concepts_of(m)}
+        return names | {link.id: link.name for m in self.mentions for link in m.links if link.name}
+
+
+def text_at(text: str, spans: list[Span]) -> str:
+    """Return the text of some spans, as corpora spell a discontinuous mention."""
+    return " ".join(text[start:end] for start, end in spans)
 
 
 def concepts_of(mention: Mention) -> list[str]:

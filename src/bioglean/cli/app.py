@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bioglean.cli import evaluate, extract, info, train, vectors
+from bioglean.cli import convert, evaluate, extract, info, train, vectors
 from bioglean.errors import BiogleanError, UsageError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(extract.extract)
+app.command()(convert.convert)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.add_typer(vectors.app, name="vectors")

@@ -18,9 +18,11 @@ def evaluate(
     as_json: options.Json = False,
     format: options.From = None,
     encoding: options.Encoding = None,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Score a model, or its output, against annotated documents."""
-    inputs = options.Inputs(format, encoding)
+    inputs = options.Inputs(format, encoding, column, sheet)
     scores = bioglean.evaluate(
         inputs.read(gold),
         model=model,

@@ -9,7 +9,7 @@ from bioglean.cli import options
 from bioglean.document import Document
 from bioglean.errors import UsageError
 from bioglean.formats.reading import STANDARD_STREAM
-from bioglean.formats.writing import WRITERS
+from bioglean.formats.selection import Selection
 
 
 def extract(
@@ -20,23 +20,23 @@ def extract(
     text: Annotated[
         list[str] | None, typer.Option("--text", "-t", help="A text to read. May be repeated.")
     ] = None,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output", "-o", metavar="OUT", help="A file, whose ending picks the format."
-        ),
-    ] = None,
-    to: Annotated[
-        str | None, typer.Option(metavar="FORMAT", help=f"One of {', '.join(WRITERS)}.")
-    ] = None,
+    output: options.Output = None,
     model: options.Model = None,
     given: options.GivenOption = None,
     format: options.From = None,
     encoding: options.Encoding = None,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
+    to: options.To = None,
+    table: options.Table = None,
+    types: options.Types = None,
+    relations: options.Relations = None,
+    min_score: options.MinScore = 0.0,
 ) -> None:
     """Find mentions, link them to concepts, and extract their relations."""
-    inputs = options.Inputs(format, encoding)
-    is_viewed = not output and not to and sys.stdout.isatty()
+    inputs = options.Inputs(format, encoding, column, sheet)
+    is_viewed = not (output or to or table) and sys.stdout.isatty()
+    options.check_apart(output, files or ())
     documents: Iterable[Document]
     if text and files:
         raise UsageError("Give files or --text, not both.")
@@ -49,10 +49,20 @@ def extract(
         raise UsageError('Give files to read, or --text "...". See bioglean extract --help.')
 
     results = bioglean.load(model).stream(documents, given=given)
+    types, relations = options.listed(types), options.listed(relations)
     if is_viewed:
         from bioglean.cli.view import show
 
-        show(results)
+        selection = Selection(types=types, relations=relations, min_score=min_score)
+        show(map(selection.document, selection.watching(results)))
     else:
-        bioglean.write(results, output or STANDARD_STREAM, format=to)
+        bioglean.write(
+            results,
+            output or STANDARD_STREAM,
+            format=to,
+            table=table,
+            types=types,
+            relations=relations,
+            min_score=min_score,
+        )
     inputs.finish()

@@ -3,19 +3,21 @@
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
 import bioglean
 from bioglean.document import Document
-from bioglean.errors import RecordError
+from bioglean.errors import RecordError, UsageError
 from bioglean.formats.reading import READERS, PathName
+from bioglean.formats.writing import FORMATS
 from bioglean.pipeline import Given
 
 log = logging.getLogger("bioglean")
 
-_READING = "Reading"
+_READING, _WRITING = "Reading", "Writing"
 
 Model = Annotated[
     str | None,
@@ -43,6 +45,68 @@ Encoding = Annotated[
         rich_help_panel=_READING,
     ),
 ]
+Column = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="A table's column of text, if not title, abstract or text. May be repeated.",
+        rich_help_panel=_READING,
+    ),
+]
+Sheet = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Read only this sheet.", rich_help_panel=_READING),
+]
+
+Output = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="OUT", help="A file, whose ending picks the format."),
+]
+To = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FORMAT",
+        help=f"The output's format, if not by its ending: {', '.join(FORMATS)}.",
+        rich_help_panel=_WRITING,
+    ),
+]
+Table = Annotated[
+    Literal["mentions", "relations", "summary"] | None,
+    typer.Option(
+        help="What a table holds: mentions (the default), relations, or each distinct relation.",
+        rich_help_panel=_WRITING,
+    ),
+]
+Types = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--type", metavar="TYPE", help="Keep only these types of mention.", rich_help_panel=_WRITING
+    ),
+]
+Relations = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--relation", metavar="TYPE", help="Keep only these relations.", rich_help_panel=_WRITING
+    ),
+]
+MinScore = Annotated[
+    float, typer.Option(min=0, max=1, help="Drop what scores lower.", rich_help_panel=_WRITING)
+]
+
+
+def listed(values: list[str] | None) -> list[str]:
+    """Let an option be repeated, or take its values with commas between."""
+    return [name.strip() for value in values or () for name in value.split(",")]
+
+
+def check_apart(output: str | None, inputs: Iterable[str]) -> None:
+    """An output may hold less than its input did, so it must not take its place."""
+    if (
+        output
+        and Path(output).is_file()
+        and any(Path(each).exists() and Path(each).samefile(output) for each in inputs)
+    ):
+        raise UsageError(f"{output}: is also an input. Write to another name.")
 
 
 @dataclass
@@ -51,6 +115,8 @@ class Inputs:
 
     format: str | None
     encoding: str | None
+    column: list[str] | None
+    sheet: str | None
     skipped: int = 0
 
     def read(
@@ -61,6 +127,8 @@ class Inputs:
                 paths,
                 format=self.format,
                 encoding=self.encoding,
+                column=self.column or (),
+                sheet=self.sheet,
                 on_bad_record=self._skip,
                 show_progress=show_progress,
             )

@@ -38,14 +38,16 @@ def train(
     seed: Annotated[int, typer.Option(min=0, help="One seed gives one model.")] = 0,
     format: options.From = None,
     encoding: options.Encoding = None,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Train a model on annotated documents."""
-    inputs = options.Inputs(format, encoding)
+    inputs = options.Inputs(format, encoding, column, sheet)
     bioglean.train(
         corpora,
         output,
         dev=dev,
-        stages=None if stages is None else [name.strip() for name in stages.split(",")],
+        stages=None if stages is None else options.listed([stages]),
         terms=terms,
         base=base,
         vectors=vectors,

@@ -17,7 +17,7 @@ def train(
     texts: Annotated[list[str], typer.Argument(metavar="TEXT...", help="Any readable documents.")],
     output: Annotated[str, typer.Option("--output", "-o", metavar="OUT", help="Where to write.")],
     width: Annotated[int, typer.Option(min=1, help="Numbers in a vector.")] = 100,
-    window: Annotated[int, typer.Option(min=1, help="Words of context on each side.")] = 3,
+    window: Annotated[int, typer.Option(min=1, help="Words of context on each side.")] = 2,
     min_count: Annotated[int, typer.Option(min=1, help="Leave out rarer words.")] = 4,
     epochs: Annotated[int, typer.Option(min=1)] = 10,
     workers: Annotated[
@@ -26,10 +26,12 @@ def train(
     seed: Annotated[int, typer.Option(min=0)] = 0,
     format: options.From = None,
     encoding: options.Encoding = None,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Train skip-gram vectors on the pipeline's own tokens."""
     check_vectors_path(output)
-    inputs = options.Inputs(format, encoding)
+    inputs = options.Inputs(format, encoding, column, sheet)
     vectors = train_vectors(
         inputs.read(texts, show_progress=True),
         width=width,

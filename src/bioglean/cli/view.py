@@ -63,7 +63,7 @@ def _mentions(document: Document) -> Table:
 
 
 def _relations(document: Document) -> Table:
-    names = document.argument_names()
+    names = document.concept_names() | {each.id: each.text for each in document.mentions}
     table = new_table("Relation", "Pair", "Score", "Evidence")
     for relation in document.relations:
         head, tail = (names.get(each, each) for each in (relation.head, relation.tail))

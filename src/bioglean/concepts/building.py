@@ -25,6 +25,7 @@ _PRIOR_PRECISIONS: dict[Match, float] = {
 }
 _PRIOR_WEIGHT = 10
 _NO_ANSWER = -1
+_LONGEST_ABBREVIATION = 5
 
 Key = TypeVar("Key", bound=Hashable)
 Votes = dict[int, float]
@@ -63,13 +64,15 @@ def build_index(
         for answer, count in answers.items()
         if answer != _NO_ANSWER
     ]
-    pairs = [(words, answer) for words, answer, _ in listed + learned]
     listed_keys = _votes((key_of(words), row, votes) for words, row, votes in listed)
+    if is_strict:
+        learned = [each for each in learned if not _contradicts(*each[:2], listed_keys)]
+    pairs = [(words, answer) for words, answer, _ in listed + learned]
     entries = _elect(listed_keys, ((key_of(name), row, count) for name, row, count in learned))
-    for key in (key_of(words) for words in taught):
-        if (votes := listed_keys.get(key)) and votes[own := _winner(votes)] == _PREFERRED_VOTES:
-            if entries[key].answer != own:
-                entries[key + OWN_SENSE] = Entry(own, votes[own] / sum(votes.values()), False)
+    for key in filter(listed_keys.__contains__, map(key_of, taught)):
+        votes = listed_keys[key]
+        if votes[own := _winner(votes)] == _PREFERRED_VOTES and entries[key].answer != own:
+            entries[key + OWN_SENSE] = Entry(own, votes[own] / sum(votes.values()), False)
     Dictionary.write(folder, concepts, combinations, entries)
     if not is_strict:
         _write_overlap(folder, listed, learned, len(concepts) + len(combinations))
@@ -98,6 +101,12 @@ def _taught(
                 found = (combinations.setdefault(found, len(concepts) + len(combinations)),)
             taught[words][found[0] if found else _NO_ANSWER] += 1
     return taught, list(combinations)
+
+
+def _contradicts(words: Words, answer: int, listed: Mapping[str, Votes]) -> bool:
+    """Say whether the terminology gives a name, other than an abbreviation, to other concepts."""
+    key = key_of(words)
+    return len(key) > _LONGEST_ABBREVIATION and answer not in listed.get(key, [answer])
 
 
 def _votes(names: Iterable[tuple[Key, int, float]]) -> dict[Key, Votes]:

@@ -12,12 +12,13 @@ import msgspec
 from msgspec.structs import replace
 
 from bioglean.concepts.building import Example, build_index
+from bioglean.concepts.coordination import conjuncts
 from bioglean.concepts.index import Index, Links
 from bioglean.concepts.terminology import Concept
 from bioglean.document import Document, Mention
 from bioglean.runtime.manifest import StageName, write_json
 from bioglean.runtime.tally import Tally
-from bioglean.text.batch import Analysis, Batch
+from bioglean.text.batch import Analysis, Batch, analyse
 
 _WORD = re.compile(r"[^\W_]+")
 _UNAMBIGUOUS_SHORT_FORM = 5
@@ -58,12 +59,12 @@ def build_linker(
     for concept in concepts:
         by_type[concept.type].append(concept)
     examples: dict[str, list[Example]] = defaultdict(list)
-    for number, analysis in enumerate(Batch(corpus).analyses):
+    # A document with no link was not linked, and one whose links have scores was linked by a model.
+    linked = (doc for doc in corpus if {a.score for b in doc.mentions for a in b.links} == {None})
+    for number, analysis in enumerate(map(analyse, linked)):
         long_forms = _long_forms(analysis)
-        # A document without any link was not linked, and does not show that nothing fits.
-        if any(mention.links for mention in analysis.document.mentions):
-            for mention in analysis.document.mentions:
-                examples[mention.type] += _examples(number, mention, long_forms)
+        for mention in analysis.document.mentions:
+            examples[mention.type] += _examples(number, mention, long_forms)
     # A type's name is the user's text, so it cannot be trusted as a folder's.
     folders = {
         kind: f"{number}-{re.sub(r'[^A-Za-z0-9]', '', kind)}"
@@ -129,8 +130,10 @@ def _expansion(word: str, name: str, long_forms: dict[str, str]) -> str:
 
 def _examples(document: int, mention: Mention, long_forms: dict[str, str]) -> Iterator[Example]:
     ids = tuple(link.id for link in mention.links)
-    yield Example(document, mention.text, ids)
-    yield Example(document, _spelled_out(mention.text, long_forms), ids)
     parts = str(mention.attributes.get("parts", "")).split("|")
     if len(parts) == len(ids) > 1:
         yield from (Example(document, part, (each,)) for part, each in zip(parts, ids, strict=True))
+        if conjuncts(mention.text) == parts:
+            return  # It will be taken apart, and each part gets what all the corpus says of it.
+    yield Example(document, mention.text, ids)
+    yield Example(document, _spelled_out(mention.text, long_forms), ids)

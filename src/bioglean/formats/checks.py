@@ -15,11 +15,7 @@ def complete(document: Document) -> Document:
     Raises ValueError, to which the reader adds the place.
     """
     text = document.text
-    if len(text) > MAX_DOCUMENT_CHARACTERS:
-        raise ValueError(
-            f"the text has {len(text):,} characters, over the limit of "
-            f"{MAX_DOCUMENT_CHARACTERS:,}. Split it into several documents."
-        )
+    check_length(len(text))
     _complete_mentions(document)
     for section in document.sections:
         _check_span(f"section {section.kind}", (section.start, section.end), text)
@@ -40,11 +36,20 @@ def complete(document: Document) -> Document:
     return document
 
 
+def check_length(characters: int) -> None:
+    if characters > MAX_DOCUMENT_CHARACTERS:
+        raise ValueError(
+            f"the text has {characters:,} characters, over the limit of "
+            f"{MAX_DOCUMENT_CHARACTERS:,}. Split it into several documents."
+        )
+
+
 def settle(mention: Mention, document: Document, repairs: Tally) -> Mention:
     """Reconcile a corpus's mention with the text, where the two disagree, and count that."""
     text, stated = document.text, mention.text
     found = text[mention.start : mention.end]
-    if found == stated or not stated:
+    if not stated or mention.fragments or found.split() == stated.split():
+        mention.text = found  # Formats of lines hold a break within a mention as a space.
         return mention
     reach = range(max(mention.start - _MAX_SHIFT, 0), mention.start + _MAX_SHIFT + 1)
     nearby = [start for start in reach if text.startswith(stated, start)]

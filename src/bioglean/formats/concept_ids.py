@@ -10,7 +10,7 @@ _SUMMED = re.compile(
     r"(?:(?:MESH:)?[CD]\d{6,9}|OMIM:\d+)(?: *\+ *(?:(?:MESH:)?[CD]\d{6,9}|OMIM:\d+))+"
 )
 _BARE = re.compile(
-    r"(?P<MESH>[CD]\d{6}(?:\d{3})?)|(?P<dbSNP>rs\d+)|(?P<Cellosaurus>CVCL_\w{4})|OMIM_(?P<OMIM>\d+)"
+    r"(?:MeSH:|mesh:)?(?P<MESH>[CD]\d{6}(?:\d{3})?)|(?P<dbSNP>rs\d+)|(?P<Cellosaurus>CVCL_\w{4})|OMIM_(?P<OMIM>\d+)"
 )
 _NUMBER = re.compile(r"(\d+)(?:\([Tt]ax:\d+\))?")
 _PREFIX_OF_NUMBERS = {

@@ -7,6 +7,7 @@ import msgspec
 
 from bioglean.document import Document
 from bioglean.formats.checks import complete
+from bioglean.formats.json_stream import json_items
 from bioglean.formats.source import Records, Source
 from bioglean.runtime.tally import Tally
 
@@ -20,9 +21,21 @@ def read_jsonl(source: Source) -> Records:
         try:
             yield _document(msgspec.json.decode(line), default_id=f"{source.stem}-{number}")
         except (ValueError, msgspec.DecodeError) as error:
+            if not line.endswith("\n") and "truncated" in str(error):
+                raise source.bad_file(number, "the file is cut off within this line.") from None
             yield source.bad_record(number, error)
         except RecursionError:
             yield source.bad_record(number, "the JSON is nested too deeply.")
+
+
+def read_json(source: Source) -> Records:
+    """Read documents that are in an array, or laid out over several lines each."""
+    items = json_items(source, "item" if source.head.startswith("[") else "")
+    for number, (line, item) in enumerate(items, 1):
+        try:
+            yield _document(item, default_id=f"{source.stem}-{number}")
+        except (ValueError, msgspec.DecodeError) as error:
+            yield source.bad_record(line, f"document {number}, which ends here: {error}")
 
 
 def write_jsonl(documents: Iterable[Document], file: BinaryIO, losses: Tally) -> None:
@@ -33,7 +46,7 @@ def write_jsonl(documents: Iterable[Document], file: BinaryIO, losses: Tally) ->
 
 def _document(record: Any, *, default_id: str) -> Document:
     if not isinstance(record, dict):
-        raise ValueError('each line must be a JSON object with a "text".')
+        raise ValueError('a document must be a JSON object with a "text".')
     fields = {key: value for key, value in record.items() if value is not None}
     if isinstance(identifier := fields.setdefault("id", fields.get("pmid", default_id)), int):
         fields["id"] = str(identifier)

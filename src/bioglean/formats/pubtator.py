@@ -8,11 +8,24 @@ from bioglean.document import Document, Mention, Relation, Section
 from bioglean.errors import RecordError
 from bioglean.formats.checks import complete, settle
 from bioglean.formats.concept_ids import DocumentIds, join_ids
+from bioglean.formats.losses import lose, losing
 from bioglean.formats.source import Records, Source
 from bioglean.runtime.tally import Tally
 
 TEXT_LINE = re.compile(r"([^|\t\n]+)\|([ta])\|(.*)")
 _BREAKS = re.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
+_LOST = (
+    "metadata",
+    "given tokens",
+    "given sentences",
+    "scores",
+    "names of concepts",
+    "gaps in mentions",
+    "attributes",
+    "relations between mentions",
+    "symmetry of relations",
+    "evidence",
+)
 
 Lines = list[tuple[int, str]]
 
@@ -26,8 +39,13 @@ def read_pubtator(source: Source) -> Records:
 
 
 def write_pubtator(documents: Iterable[Document], file: BinaryIO, losses: Tally) -> None:
-    for number, document in enumerate(documents, 1):
+    for number, document in enumerate(losing(documents, losses, *_LOST), 1):
         name = re.sub(r"[|\s]", "_", document.id) or str(number)
+        lose(losses, "ids with a space or a bar", document, name != (document.id or name))
+        lose(losses, "tabs and line breaks", document, len(_BREAKS.findall(document.text)))
+        plain = [("title", None), ("abstract", None)]
+        kinds = [(section.kind, section.heading) for section in document.sections]
+        lose(losses, "sections", document, 0 if kinds == plain[: len(kinds)] else len(kinds))
         file.write("".join(f"{name}{line}\n" for line in _lines(document)).encode() + b"\n")
 
 
@@ -119,7 +137,10 @@ def _lines(document: Document) -> Iterator[str]:
         cells = [start, end, text[start:end], mention.type, join_ids(mention.links) or "-1"]
         yield _row(*cells, mention.attributes.get("parts"))
     for relation in document.relations:
-        yield _row(relation.type, relation.head, relation.tail, relation.attributes.get("novel"))
+        if relation.level == "concept":
+            yield _row(
+                relation.type, relation.head, relation.tail, relation.attributes.get("novel")
+            )
 
 
 def _title_end(document: Document, text: str) -> int:
@@ -127,7 +148,7 @@ def _title_end(document: Document, text: str) -> int:
     first = document.sections[0] if document.sections else None
     if first and first.kind == "abstract" and first.start == 1 and text[0] == " ":
         return 0
-    end = first.end if first and first.kind == "title" else document.text.find("\n")
+    end = first.end if first else document.text.find("\n")
     return end if text[end : end + 1] == " " and 0 <= end < len(text) - 1 else len(text)
 
 

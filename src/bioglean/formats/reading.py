@@ -1,25 +1,55 @@
 """From paths to a stream of documents."""
 
 import codecs
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
 from bioglean.document import Document
 from bioglean.errors import InputError, RecordError, UsageError
-from bioglean.formats import jsonl, plain, pubmed, pubtator, xml
-from bioglean.formats.source import Records, Source, open_source
+from bioglean.formats import (
+    brat,
+    conll,
+    jats,
+    jsonl,
+    medline,
+    pdf,
+    plain,
+    pubmed,
+    pubtator,
+    semeval,
+)
+from bioglean.formats.bioc import as_json, as_xml
+from bioglean.formats.checks import MAX_DOCUMENT_CHARACTERS
+from bioglean.formats.detection import ENDINGS, detect
+from bioglean.formats.source import ReadOptions, Records, Source, ending_of, open_source
+from bioglean.formats.tables import readers as tables
 from bioglean.runtime.progress import Advance, progress
+from bioglean.runtime.tally import Tally
 
 PathName = str | PathLike[str]
 STANDARD_STREAM = "-"
 
 READERS: dict[str, Callable[[Source], Records]] = {
+    "bioc-json": as_json.read_bioc_json,
+    "bioc-xml": as_xml.read_bioc_xml,
+    "brat": brat.read_brat,
+    "conll": conll.read_conll,
+    "csv": tables.read_delimited,
+    "jats": jats.read_jats,
+    "json": jsonl.read_json,
     "jsonl": jsonl.read_jsonl,
     "lines": plain.read_lines,
+    "medline": medline.read_medline,
+    "parquet": tables.read_parquet,
+    "pdf": pdf.read_pdf,
     "pubmed": pubmed.read_pubmed,
     "pubtator": pubtator.read_pubtator,
+    "ris": medline.read_ris,
+    "semeval": semeval.read_semeval,
     "text": plain.read_text,
+    "tsv": tables.read_delimited,
+    "xlsx": tables.read_workbook,
 }
 
 
@@ -28,6 +58,8 @@ def read(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    column: str | Sequence[str] = (),
+    sheet: str | None = None,
     on_bad_record: Callable[[RecordError], None] | None = None,
     show_progress: bool = False,
 ) -> Iterator[Document]:
@@ -36,21 +68,24 @@ def read(
     A bad record raises `RecordError`, unless `on_bad_record` takes the error; it is then skipped.
     A file that cannot be read to its end raises `InputError`, but only after the other files.
     """
+    format = format and format.lower()
     if format is not None and format not in READERS:
         raise UsageError(f"Cannot read {format!r}. The formats are {', '.join(READERS)}.")
     try:
         encoding = encoding and codecs.lookup(encoding).name
+        "".encode(encoding or "utf-8")
     except LookupError:
-        raise UsageError(f"There is no encoding named {encoding!r}.") from None
+        raise UsageError(f"There is no text encoding named {encoding!r}.") from None
+    options = ReadOptions(encoding, (column,) if isinstance(column, str) else tuple(column), sheet)
     names = [paths] if isinstance(paths, str | PathLike) else paths
-    files = [file for name in names for file in _files(name)]
+    files = _one_of_each_pair([file for name in names for file in _files(name, format)])
 
     def documents() -> Iterator[Document]:
         broken: list[InputError] = []
         total = sum(file.stat().st_size for file in files if file) or None
         with progress("Reading", total, shown=show_progress) as advance:
             for file in files:
-                for record in _records(file, format, encoding, advance, broken):
+                for record in _records(file, format, options, advance, broken):
                     if isinstance(record, Document):
                         yield record
                     elif on_bad_record:
@@ -63,7 +98,7 @@ def read(
     return documents()
 
 
-def _files(name: PathName) -> list[Path | None]:
+def _files(name: PathName, format: str | None) -> Sequence[Path | None]:
     """List what a name stands for, with None for standard input."""
     if name == STANDARD_STREAM:
         return [None]
@@ -72,50 +107,56 @@ def _files(name: PathName) -> list[Path | None]:
         raise InputError(f"{path}: there is no such file or folder.")
     if not path.is_dir():
         return [path]
-    files: list[Path | None] = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file()
-        and file.suffix != ".partial"
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    ]
+    files, others = [], Tally()
+    for file in sorted(path.rglob("*")):
+        parts = file.relative_to(path).parts
+        is_hidden = any(part.startswith((".", "~$")) or part.endswith(".partial") for part in parts)
+        if is_hidden or not file.is_file() or file.suffix == ".conf":
+            continue
+        if ending_of(file) in ENDINGS or format not in (None, "brat"):
+            files.append(file)
+        else:
+            others.add("files with other endings, not read without --from", file.name)
+    others.report(str(path))
     if not files:
-        raise InputError(f"{path}: this folder holds no files.")
+        raise InputError(f"{path}: this folder holds no files of a format that bioglean reads.")
     return files
+
+
+def _one_of_each_pair(files: list[Path | None]) -> list[Path | None]:
+    """Either of brat's two files stands for both, so they must not both be read."""
+    texts = {file for file in files if file and file.suffix == ".txt"}
+    return [
+        file
+        for file in files
+        if not (file and file.suffix == ".ann" and file.with_suffix(".txt") in texts)
+    ]
 
 
 def _records(
     path: Path | None,
     format: str | None,
-    encoding: str | None,
+    options: ReadOptions,
     advance: Advance,
     broken: list[InputError],
 ) -> Records:
     """Yield one file's records, and add to `broken` if it ends badly."""
     try:
-        with open_source(path, encoding=encoding) as source:
-            reported = 0
-            for record in READERS[format or _detect(source)](source):
+        with open_source(path, options) as source:
+            reported, is_empty = 0, True
+            for record in READERS[format or detect(source)](source):
+                if isinstance(record, Document) and len(record.text) > MAX_DOCUMENT_CHARACTERS:
+                    record = source.checked(record, None)
                 yield record
+                is_empty = False
                 if (position := source.position) > reported:
                     advance(position - reported)
                     reported = position
+            if is_empty and format and source.head and detect(source) != format:
+                raise source.bad_file(
+                    1, f"holds no {format} records; it looks like {detect(source)}."
+                )
+            source.repairs.add("files that hold no documents", source.name, is_empty)
             source.repairs.report(source.name)
     except InputError as error:
         broken.append(error)
-
-
-def _detect(source: Source) -> str:
-    """Name a file's format by its content and, where that leaves doubt, by its ending."""
-    ending = Path(source.path.name.lower().removesuffix(".gz")).suffix if source.path else ""
-    root = xml.root_name(source.head)
-    if root in pubmed.ROOTS:
-        return "pubmed"
-    if ending in (".xml", ".nxml") or source.head.startswith("<?xml"):
-        found = f"XML with the root <{root}>" if root else "not XML, and so"
-        raise source.bad_file(1, f"this is {found} not a format that bioglean reads.")
-    if ending in (".jsonl", ".ndjson", ".json") or source.head.startswith('{"'):
-        return "jsonl"
-    if ending == ".pubtator" or pubtator.TEXT_LINE.match(source.head):
-        return "pubtator"
-    return "text"

@@ -9,14 +9,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from bioglean.document import Document
 from bioglean.errors import InputError, RecordError
+from bioglean.formats.checks import complete
 from bioglean.runtime.tally import Tally
 
 MAX_RECORD_SIZE = 100_000_000
 """Bytes or characters in one record, with its markup and annotations."""
+MAX_UNSTREAMED_SIZE = 1_000_000_000
 
 Records = Iterator[Document | RecordError]
 """What a reader yields. It raises `InputError` only when it cannot go on."""
@@ -31,10 +33,17 @@ _BYTE_ORDER_MARKS = {
 }
 
 
+class ReadOptions(NamedTuple):
+    encoding: str | None = None
+    columns: tuple[str, ...] = ()
+    sheet: str | None = None
+
+
 class Source:
     """A stream of bytes that a reader goes through once, as chunks, lines or one text."""
 
-    def __init__(self, stream: BinaryIO, path: Path | None, *, encoding: str | None = None) -> None:
+    def __init__(self, stream: BinaryIO, path: Path | None, options: ReadOptions) -> None:
+        self.options = options
         self.path = path
         self.name = str(path) if path else "standard input"
         self.repairs = Tally()
@@ -42,10 +51,11 @@ class Source:
         self._file = stream
         with self._reading():
             self.start, self._stream = _peek(stream)
-            if self.start.startswith(b"\x1f\x8b"):
+            self.is_compressed = self.start.startswith(b"\x1f\x8b")
+            if self.is_compressed:
                 self.start, self._stream = _peek(gzip.GzipFile(fileobj=self._stream))
         marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if self.start.startswith(mark))
-        self.encoding = next(marked, encoding)
+        self.encoding = next(marked, options.encoding)
         """What the byte order mark or else the user says, if either does."""
 
     @cached_property
@@ -57,6 +67,10 @@ class Source:
     def stem(self) -> str:
         """The id for a file that is one document."""
         return Path(self.path.name.removesuffix(".gz")).stem if self.path else "stdin"
+
+    @property
+    def ending(self) -> str:
+        return ending_of(self.path) if self.path else ""
 
     @property
     def position(self) -> int:
@@ -72,6 +86,13 @@ class Source:
     def bad_file(self, line: int | None, problem: object) -> InputError:
         return InputError(f"{self.place(line)}: {problem}")
 
+    def checked(self, document: Document, line: int | None) -> Document | RecordError:
+        """Return a document if its offsets and references hold, or else the error."""
+        try:
+            return complete(document)
+        except ValueError as error:
+            return self.bad_record(line, f"document {document.id}: {error}")
+
     def check_size(self, size: int, line: int | None) -> None:
         if size > MAX_RECORD_SIZE:
             raise self.bad_file(line, f"a record is over the limit of {MAX_RECORD_SIZE:,} bytes.")
@@ -82,19 +103,29 @@ class Source:
                 self._line += chunk.count(b"\n")
                 yield chunk
 
-    def lines(self, *, newline: str | None = None) -> Iterator[tuple[int, str]]:
-        """Yield each line, with its ending, after its number."""
+    def content(self) -> bytes:
+        """Return the whole of a file whose format cannot be streamed."""
+        with self._reading():
+            content = self._stream.read(MAX_UNSTREAMED_SIZE + 1)
+        if len(content) > MAX_UNSTREAMED_SIZE:
+            raise self.bad_file(None, f"is over the limit of {MAX_UNSTREAMED_SIZE:,} bytes.")
+        return content
+
+    def lines(
+        self, *, newline: str | None = None, at_most: int = MAX_RECORD_SIZE + 1
+    ) -> Iterator[tuple[int, str]]:
+        """Yield each line, with its ending, after its number; `at_most` cuts lines into pieces."""
         # Bad bytes are let through as surrogates so that the error can name their line.
         text = io.TextIOWrapper(self._stream, self.encoding or "utf-8", "surrogateescape", newline)
         with self._reading():
-            while line := text.readline(MAX_RECORD_SIZE + 1):
+            while line := text.readline(at_most):
                 self.check_size(len(line), self._line)
                 if not line.isascii():
                     line.encode()
                 if "\0" in line:
                     raise UnicodeError
                 yield self._line, line
-                self._line += 1
+                self._line += line[-1] in "\r\n"
 
     def text(self, *, newline: str | None = None) -> str:
         lines, size = [], 0
@@ -103,21 +134,6 @@ class Source:
             self.check_size(size, number)
             lines.append(line)
         return "".join(lines)
-
-    def blocks(self) -> Iterator[list[tuple[int, str]]]:
-        """Yield the runs of numbered lines, without their endings, that blank lines part."""
-        block: list[tuple[int, str]] = []
-        size = 0
-        for number, line in self.lines():
-            if not line.isspace():
-                size += len(line)
-                self.check_size(size, number)
-                block.append((number, line.rstrip("\n")))
-            elif block:
-                yield block
-                block, size = [], 0
-        if block:
-            yield block
 
     def wrong_encoding(self, line: int | None) -> InputError:
         return self.bad_file(
@@ -138,15 +154,20 @@ class Source:
             raise self.bad_file(self._line, f"cannot be read: {error}.") from None
 
 
+def ending_of(path: Path) -> str:
+    """Return a file's ending in lower case, looking past `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 @contextmanager
-def open_source(path: Path | None, *, encoding: str | None = None) -> Iterator[Source]:
+def open_source(path: Path | None, options: ReadOptions | None = None) -> Iterator[Source]:
     """Open a file, or standard input for None."""
     try:
         file = path.open("rb") if path else nullcontext(sys.stdin.buffer)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     with file as stream:
-        yield Source(stream, path, encoding=encoding)
+        yield Source(stream, path, options or ReadOptions())
 
 
 def _peek(stream: BinaryIO | gzip.GzipFile) -> tuple[bytes, io.BufferedReader]:

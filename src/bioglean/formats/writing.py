@@ -1,38 +1,129 @@
 """From a stream of documents to a file that is either whole or plainly unfinished."""
 
+import gzip
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from bioglean.document import Document
-from bioglean.errors import UsageError
-from bioglean.formats import jsonl, pubtator
+from bioglean.errors import BiogleanError, InputError, UsageError
+from bioglean.formats import brat, conll, jsonl, pubtator
+from bioglean.formats.bioc import as_json, as_xml
+from bioglean.formats.checks import complete
 from bioglean.formats.reading import STANDARD_STREAM, PathName
-from bioglean.runtime.atomic import publishing
+from bioglean.formats.selection import Selection
+from bioglean.formats.source import ending_of
+from bioglean.formats.tables import writers as tables
+from bioglean.runtime.atomic import check_replaceable, partial_path, publishing
 from bioglean.runtime.tally import Tally
 
-WRITERS: dict[str, Callable[[Iterable[Document], BinaryIO, Tally], None]] = {
+_DOCUMENT_WRITERS: dict[str, Callable[[Iterable[Document], BinaryIO, Tally], None]] = {
     "jsonl": jsonl.write_jsonl,
     "pubtator": pubtator.write_pubtator,
+    "bioc-xml": as_xml.write_bioc_xml,
+    "bioc-json": as_json.write_bioc_json,
+    "conll": conll.write_conll,
+}
+_TABLE_WRITERS: dict[str, Callable[[tables.Rows, tables.Tables, BinaryIO], None]] = {
+    "csv": partial(tables.write_delimited, separator=","),
+    "tsv": partial(tables.write_delimited, separator="\t"),
+    "xlsx": tables.write_workbook,
+    "parquet": tables.write_parquet,
+}
+FORMATS = (*_DOCUMENT_WRITERS, "brat", *_TABLE_WRITERS)
+_ENDINGS = {
+    **{f".{name}": name for name in ("jsonl", "pubtator", "conll", *_TABLE_WRITERS)},
+    ".ndjson": "jsonl",
+    ".xml": "bioc-xml",
+    ".json": "bioc-json",
 }
 
 
-def write(documents: Iterable[Document], path: PathName, *, format: str | None = None) -> None:
+def write(
+    documents: Iterable[Document],
+    path: PathName,
+    *,
+    format: str | None = None,
+    table: str | None = None,
+    types: Collection[str] = (),
+    relations: Collection[str] = (),
+    min_score: float = 0.0,
+) -> None:
     """Write documents in the format that the ending of `path` names. `-` is standard output.
 
+    A table holds `mentions`, `relations` or their `summary`; a workbook holds all three.
     If `documents` raises, what came before stays in `PATH.partial` and `path` is not touched.
     """
+    target = None if path == STANDARD_STREAM else Path(path)
+    format = _format(target, format, table)
+    selection = Selection(types=types, relations=relations, min_score=min_score)
+    checked = selection.watching(
+        map(_checked, [documents] if isinstance(documents, Document) else documents)
+    )
+    # Input that fails at once leaves no unfinished file to puzzle over.
+    checked = chain(list(islice(checked, 1)), checked)
     losses = Tally()
-    if path == STANDARD_STREAM:
-        WRITERS[format or "jsonl"](documents, sys.stdout.buffer, losses)
+    try:
+        if format in _TABLE_WRITERS:
+            names = tables.VIEWS if format == "xlsx" else [table or "mentions"]
+            views = {name: tables.VIEWS[name]() for name in sorted(names, key=lambda n: n != table)}
+            with _opened(target) as file:
+                _TABLE_WRITERS[format](tables.table_rows(checked, views, selection), views, file)
+        elif format == "brat" and target:
+            with publishing(target) as folder:
+                brat.write_brat(map(selection.document, checked), folder, losses)
+        else:
+            with _opened(target) as file:
+                _DOCUMENT_WRITERS[format](map(selection.document, checked), file, losses)
+    except (BiogleanError, KeyboardInterrupt) as error:
+        if target and partial_path(target).exists():
+            error.add_note(f"{target} was not written. What was done is in {target}.partial.")
+        raise
+    losses.report(str(target or "standard output"))
+
+
+def _format(path: Path | None, named: str | None, table: str | None) -> str:
+    """Settle the format, and refuse a wrong call before any work is done."""
+    if table is not None and table not in tables.VIEWS:
+        raise UsageError(f"There is no table {table!r}; choose from {', '.join(tables.VIEWS)}.")
+    implied = _ENDINGS.get(ending_of(path)) if path else "tsv" if table else "jsonl"
+    format = named.lower() if named else implied
+    if format not in FORMATS:
+        problem = f"Cannot write {named!r}." if named else f"{path}: its ending names no format."
+        endings = ", ".join(_ENDINGS)
+        raise UsageError(f"{problem} End the name in {endings}, or give --to {'|'.join(FORMATS)}.")
+    if table and format not in _TABLE_WRITERS:
+        raise UsageError(f"--table needs an output that is a table: {', '.join(_TABLE_WRITERS)}.")
+    if format == "brat":
+        if path is None:
+            raise UsageError("brat's files need a folder. Name one with -o.")
+        # An earlier folder may since have been corrected by hand.
+        check_replaceable(path, own=set(), kind="an empty folder")
+    elif path and path.is_dir():
+        raise UsageError(f"{path}: is a folder, and {format} is written to a file.")
+    return format
+
+
+def _checked(document: Document) -> Document:
+    try:
+        return complete(document)
+    except ValueError as error:
+        raise InputError(f"Document {document.id}: {error}") from None
+
+
+@contextmanager
+def _opened(path: Path | None) -> Iterator[BinaryIO]:
+    if path is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
         return
-    path = Path(path)
-    format = format or path.suffix[1:]
-    if format not in WRITERS:
-        raise UsageError(f"{path}: unknown format")
-    remaining = iter(documents)
-    first = list(islice(remaining, 1))
-    with publishing(path) as partial, partial.open("wb") as file:
-        WRITERS[format](chain(first, remaining), file, losses)
+    with publishing(path) as unfinished, unfinished.open("wb") as file:
+        if path.suffix.lower() == ".gz":
+            with gzip.GzipFile("", "wb", 6, file, mtime=0) as compressed:
+                yield cast(BinaryIO, compressed)
+        else:
+            yield file

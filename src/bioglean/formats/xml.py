@@ -14,6 +14,7 @@ _ROOT = re.compile(r"<(?:\w+:)?([A-Za-z][\w.-]*)")
 _PROLOGUE = re.compile(r"(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>|\s)*+", re.DOTALL)
 _PLACE_IN_MESSAGE = re.compile(r", line \d+, column \d+.*", re.DOTALL)
 _UNSHOWN = ("}annotation", "}annotation-xml", "tex-math")
+_SPACED = frozenset(["br", "break", "p", "list-item", "title", "label", "td", "th", "fn"])
 
 
 def root_name(head: str) -> str | None:
@@ -41,15 +42,18 @@ def records(source: Source, tags: Collection[str]) -> Iterator[Element]:
     while True:
         chunk = next(chunks, None)
         failure = _feed(parser, chunk)
+        if failure and chunk is None:
+            # libxml2 now closes the open elements itself, and a cut record would look whole.
+            raise _described(failure, source, at_end=True) from None
         unyielded += len(chunk or b"")
         for _, element in parser.read_events():
             unyielded = 0
             yield element
-            element.clear()
+            element.clear(keep_tail=True)
             if (parent := element.getparent()) is not None:
                 del parent[: parent.index(element)]
         if failure:
-            raise _described(failure, source, at_end=chunk is None) from None
+            raise _described(failure, source, at_end=False) from None
         if chunk is None:
             return
         source.check_size(unyielded, None)
@@ -59,26 +63,28 @@ def text_of(element: Element | None) -> str:
     """Return all the text in an element, inline markup included, with its spaces tidied."""
     if element is None:
         return ""
-    text = "".join(_pieces(element)) if len(element) else element.text or ""
+    return tidy("".join(pieces_of(element)) if len(element) else element.text or "")
+
+
+def tidy(text: str) -> str:
     if "\n" in text or "  " in text or "\t" in text:
         text = re.sub(r"[ \t\r\n]+", " ", text)
     return text.strip()
 
 
-def entity_text(entity: Element) -> str:
-    """Spell a named character such as `&alpha;`, whose DTD is not loaded. Others stay as typed."""
-    written = entity.text or ""
-    return html5.get(written[1:], written)
-
-
-def _pieces(element: Element) -> Iterator[str]:
-    yield element.text or ""
-    for child in element:
-        if not isinstance(child.tag, str):
-            yield entity_text(child)
-        elif not child.tag.endswith(_UNSHOWN):
-            yield from _pieces(child)
-        yield child.tail or ""
+def pieces_of(element: Element) -> Iterator[str]:
+    """Yield the text that a reader would see in an element, short of its tail."""
+    text = element.text or ""
+    if not isinstance(element.tag, str):
+        # An entity such as `&alpha;`, whose DTD is not loaded. One not in HTML stays as typed.
+        yield html5.get(text[1:], text)
+    elif not element.tag.endswith(_UNSHOWN):
+        space = " " * (element.tag in _SPACED)
+        yield space + text
+        for child in element:
+            yield from pieces_of(child)
+            yield child.tail or ""
+        yield space
 
 
 def _feed(

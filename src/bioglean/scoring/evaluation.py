@@ -96,7 +96,10 @@ def _count(
 
 
 def _mentions(document: Document) -> Iterator[Item]:
-    return ((each.type, (each.start, each.end)) for each in document.mentions)
+    """Leave out the parts of composite mentions, which only BC5CDR's BioC form spells out."""
+    for each in document.mentions:
+        if each.attributes.get("CompositeRole") != "IndividualMention":
+            yield each.type, (each.start, each.end)
 
 
 def _concepts(document: Document) -> Iterator[Item]:

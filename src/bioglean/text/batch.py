@@ -35,6 +35,13 @@ class Analysis:
         """Return the span of text that a run of tokens covers."""
         return self.tokens.starts.item(first), self.tokens.ends.item(after - 1)
 
+    def sentences_of(self, spans: Iterable[Span]) -> list[Span]:
+        """Return the distinct sentences in which some spans start, in order."""
+        firsts, _ = self.token_spans(spans)
+        afters = sorted({*self.sentences.searchsorted(firsts, "right").tolist()})
+        bounds = self.sentences
+        return [self.offsets(bounds[n - 1], bounds[n]) for n in afters if n < len(bounds)]
+
 
 def analyse(document: Document) -> Analysis:
     """Find a document's tokens and sentences, keeping any that its corpus fixes."""

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
 from bioglean.errors import InputError
 from bioglean.runtime.manifest import Credit
@@ -73,9 +74,12 @@ class Config(Settings, kw_only=True, frozen=True):
 
 
 def read_config(path: str | PathLike[str]) -> Config:
+    """Read settings. A file that they name is looked for beside them."""
     try:
-        return msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), Config)
+        config = msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), Config)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}.") from None
+    lexicon = config.entities.lexicon and str(Path(path).parent / config.entities.lexicon)
+    return replace(config, entities=replace(config.entities, lexicon=lexicon))

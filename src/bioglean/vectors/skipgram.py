@@ -18,7 +18,7 @@ def train_vectors(
     documents: Iterable[Document | str],
     *,
     width: int = 100,
-    window: int = 3,
+    window: int = 2,
     min_count: int = 4,
     epochs: int = 10,
     workers: int | None = None,

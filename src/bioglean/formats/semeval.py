@@ -1,0 +1,54 @@
+"""SemEval-2010 Task 8: a sentence with two marked mentions, then its label and a comment."""
+
+import re
+
+from bioglean.document import Document, Mention, Relation
+from bioglean.errors import RecordError
+from bioglean.formats.conll import UNTYPED
+from bioglean.formats.source import Records, Source
+
+SENTENCE_LINE = re.compile(r'(\d+)\s+"?(.*<e[12]>.*?)"?\s*$', re.MULTILINE)
+
+_MARK = re.compile(r"(</?e[12]>)")
+_LABEL = re.compile(r"([\w-]+)\((e1,\s*e2|e2,\s*e1)\)")
+
+
+def read_semeval(source: Source) -> Records:
+    record: Document | RecordError | None = None
+    for number, line in source.lines():
+        line = line.strip()
+        if re.match(r"\d+\s", line):
+            if record:
+                yield record
+            record = _sentence(line, number, source)
+        elif line and not isinstance(record, RecordError) and not (record and _add(record, line)):
+            expected = "a numbered sentence, a label such as Cause-Effect(e1,e2), or a comment"
+            record = source.bad_record(number, f"expected {expected}.")
+    if record:
+        yield record
+
+
+def _sentence(line: str, number: int, source: Source) -> Document | RecordError:
+    match = SENTENCE_LINE.match(line)
+    pieces = _MARK.split(match[2]) if match else []
+    if not match or sorted(pieces[1::2]) != ["</e1>", "</e2>", "<e1>", "<e2>"]:
+        return source.bad_record(number, "the sentence must mark one <e1> and one <e2>.")
+    offsets = {pieces[n]: sum(map(len, pieces[:n:2])) for n in range(1, len(pieces), 2)}
+    mentions = [
+        Mention(id=name, start=offsets[f"<{name}>"], end=offsets[f"</{name}>"], type=UNTYPED)
+        for name in ("e1", "e2")
+    ]
+    return source.checked(
+        Document(id=match[1], text="".join(pieces[::2]), mentions=mentions), number
+    )
+
+
+def _add(document: Document, line: str) -> bool:
+    if label := _LABEL.fullmatch(line):
+        document.relations.append(Relation(type=label[1], head=label[2][:2], tail=label[2][-2:]))
+    elif line.startswith("Comment"):
+        if comment := line.partition(":")[2].strip():
+            document.meta["comment"] = comment
+    elif line != "Other":
+        return False
+    return True
