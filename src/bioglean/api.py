@@ -1,4 +1,4 @@
-"""The Python calls behind `train`, `evaluate` and `info`."""
+"""The Python calls behind `train`, `evaluate`, `info` and `vectors map`."""
 
 from collections.abc import Callable, Collection, Iterable
 from os import PathLike
@@ -12,6 +12,9 @@ from bioglean.runtime.extras import require
 from bioglean.runtime.manifest import Manifest, ModelFolder
 from bioglean.runtime.progress import progress
 from bioglean.scoring.evaluation import Scores, score
+from bioglean.training.config import Config, MappingConfig, checked, read_config
+from bioglean.vectors.alignment import MappingReport
+from bioglean.vectors.table import Vectors
 
 
 def train(
@@ -33,7 +36,6 @@ def train(
     corpora with options, pass `read=functools.partial(bioglean.read, encoding=...)`.
     """
     require("train")
-    from bioglean.training.config import Config, read_config
     from bioglean.training.corpus import read_corpus
     from bioglean.training.model import check_model_path, train_model
     from bioglean.training.resources import Resources
@@ -74,6 +76,24 @@ def evaluate(
                 predicted.append(document)
                 advance(1)
     return score(documents, predicted)
+
+
+def map_vectors(
+    source: Vectors,
+    target: Vectors,
+    *,
+    fill: bool = False,
+    config: MappingConfig | None = None,
+    seed: int = 0,
+) -> tuple[Vectors, MappingReport]:
+    """Project every source vector into the target's space, and report how well that went.
+
+    With `fill`, return the target's own vectors, and mapped ones only for the words that it lacks.
+    """
+    require("train")
+    from bioglean.training.mapping import map_onto
+
+    return map_onto(source, target, checked(config or MappingConfig()), fill=fill, seed=seed)
 
 
 def info(model: PathName | None = None) -> Manifest:

@@ -111,6 +111,6 @@ def test_vectors_are_trained_on_the_pipelines_tokens(run, file, tmp_path):
     assert run("vectors", "train", text, "--width", "8", "-o", tmp_path / "vectors").status == 0
     vectors = read_vectors(tmp_path / "vectors")
     assert (set(vectors.words), vectors.width) == (
-        {"tnf", "-", "alpha", "rose", "0", "times", "."},
+        {"tnf", "-", "alpha", "rose", "0", "times", ".", "once"},
         8,
     )

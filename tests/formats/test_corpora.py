@@ -139,6 +139,11 @@ def test_a_bad_record_is_reported_with_its_place_and_the_rest_is_read(
     assert f"{name}, {error}" in message
 
 
+def test_json_lines_may_have_a_title_and_an_abstract_for_text(read):
+    [document] = read("a.jsonl", '{"pmid": 5, "title": "Rash", "abstract": "It cleared."}')
+    assert (document.id, document.text, len(document.sections)) == ("5", "Rash It cleared.", 2)
+
+
 def test_json_lines_keep_unknown_fields_and_check_offsets(read):
     [document] = read("a.jsonl", '{"text": "Rash", "ward": 4, "meta": {"year": 2020}}')
     assert (document.id, document.meta) == ("a-1", {"ward": 4, "year": 2020})

@@ -7,7 +7,11 @@ from typing import Annotated
 
 import typer
 
-from bioglean.cli import convert, evaluate, extract, info, train, vectors
+from bioglean.cli import convert, evaluate, extract, info, train
+from bioglean.cli.vectors import convert as convert_vectors
+from bioglean.cli.vectors import map as map_vectors
+from bioglean.cli.vectors import neighbours
+from bioglean.cli.vectors import train as train_vectors
 from bioglean.errors import BiogleanError, UsageError
 
 app = typer.Typer(
@@ -20,8 +24,14 @@ app.command()(extract.extract)
 app.command()(convert.convert)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
-app.add_typer(vectors.app, name="vectors")
 app.command()(info.info)
+
+vectors = typer.Typer(no_args_is_help=True, help="Train, map, inspect and convert word vectors.")
+vectors.command()(train_vectors.train)
+vectors.command("map")(map_vectors.map_vectors)
+vectors.command()(neighbours.neighbours)
+vectors.command()(convert_vectors.convert)
+app.add_typer(vectors, name="vectors")
 
 
 def _show_version(is_wanted: bool) -> None:

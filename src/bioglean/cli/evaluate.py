@@ -1,4 +1,3 @@
-import json
 from typing import Annotated
 
 import typer
@@ -30,7 +29,7 @@ def evaluate(
         given=given,
     )
     if as_json:
-        print(json.dumps(scores.to_dict(), indent=2))
+        options.print_json(scores.to_dict())
     else:
         _show(scores)
     inputs.finish()

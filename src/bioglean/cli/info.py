@@ -1,6 +1,5 @@
 from typing import Annotated
 
-import msgspec
 import typer
 
 import bioglean
@@ -21,7 +20,7 @@ def info(
 
     manifest = bioglean.info(model)
     if as_json:
-        print(msgspec.json.format(msgspec.json.encode(manifest)).decode())
+        options.print_json(manifest)
         return
     console = Console(highlight=False)
     console.print(plain(f"{model or 'Bundled model'} (format {manifest.format})", "bold"))

@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
 import logging
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
+import msgspec
 import typer
 
 import bioglean
@@ -28,6 +30,8 @@ GivenOption = Annotated[
     typer.Option("--given", help="Keep the input's mentions, or its mentions and their links."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="One seed gives one result.")]
+ConfigFile = Annotated[str | None, typer.Option("--config", metavar="FILE.toml", help="Settings.")]
 From = Annotated[
     str | None,
     typer.Option(
@@ -94,6 +98,10 @@ MinScore = Annotated[
 ]
 
 
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
 def listed(values: list[str] | None) -> list[str]:
     """Let an option be repeated, or take its values with commas between."""
     return [name.strip() for value in values or () for name in value.split(",")]
@@ -103,7 +111,7 @@ def check_apart(output: str | None, inputs: Iterable[str]) -> None:
     """An output may hold less than its input did, so it must not take its place."""
     if (
         output
-        and Path(output).is_file()
+        and Path(output).exists()
         and any(Path(each).exists() and Path(each).samefile(output) for each in inputs)
     ):
         raise UsageError(f"{output}: is also an input. Write to another name.")
@@ -117,6 +125,7 @@ class Inputs:
     encoding: str | None
     column: list[str] | None
     sheet: str | None
+    term_lists: bool = False
     skipped: int = 0
 
     def read(
@@ -129,6 +138,7 @@ class Inputs:
                 encoding=self.encoding,
                 column=self.column or (),
                 sheet=self.sheet,
+                term_lists=self.term_lists,
                 on_bad_record=self._skip,
                 show_progress=show_progress,
             )

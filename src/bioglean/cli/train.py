@@ -34,8 +34,8 @@ def train(
     vectors: Annotated[
         str | None, typer.Option(metavar="FILE", help="Word vectors, if not the bundled ones.")
     ] = None,
-    config: Annotated[str | None, typer.Option(metavar="FILE.toml", help="Settings.")] = None,
-    seed: Annotated[int, typer.Option(min=0, help="One seed gives one model.")] = 0,
+    config: options.ConfigFile = None,
+    seed: options.Seed = 0,
     format: options.From = None,
     encoding: options.Encoding = None,
     column: options.Column = None,

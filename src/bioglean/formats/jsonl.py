@@ -8,6 +8,7 @@ import msgspec
 from bioglean.document import Document
 from bioglean.formats.checks import complete
 from bioglean.formats.json_stream import json_items
+from bioglean.formats.layout import Part, join_parts
 from bioglean.formats.source import Records, Source
 from bioglean.runtime.tally import Tally
 
@@ -19,7 +20,7 @@ def read_jsonl(source: Source) -> Records:
         if line.isspace():
             continue
         try:
-            yield _document(msgspec.json.decode(line), default_id=f"{source.stem}-{number}")
+            yield _document(msgspec.json.decode(line), source, number)
         except (ValueError, msgspec.DecodeError) as error:
             if not line.endswith("\n") and "truncated" in str(error):
                 raise source.bad_file(number, "the file is cut off within this line.") from None
@@ -33,7 +34,7 @@ def read_json(source: Source) -> Records:
     items = json_items(source, "item" if source.head.startswith("[") else "")
     for number, (line, item) in enumerate(items, 1):
         try:
-            yield _document(item, default_id=f"{source.stem}-{number}")
+            yield _document(item, source, number)
         except (ValueError, msgspec.DecodeError) as error:
             yield source.bad_record(line, f"document {number}, which ends here: {error}")
 
@@ -44,10 +45,11 @@ def write_jsonl(documents: Iterable[Document], file: BinaryIO, losses: Tally) ->
         file.write(encoder.encode(document) + b"\n")
 
 
-def _document(record: Any, *, default_id: str) -> Document:
+def _document(record: Any, source: Source, number: int) -> Document:
     if not isinstance(record, dict):
         raise ValueError('a document must be a JSON object with a "text".')
     fields = {key: value for key, value in record.items() if value is not None}
+    default_id = f"{source.stem}-{number}"
     if isinstance(identifier := fields.setdefault("id", fields.get("pmid", default_id)), int):
         fields["id"] = str(identifier)
     if isinstance(tokens := fields.get("tokens"), list):
@@ -55,6 +57,13 @@ def _document(record: Any, *, default_id: str) -> Document:
             (token.get("start"), token.get("end")) if isinstance(token, dict) else token
             for token in tokens
         ]
-    document = msgspec.convert(fields, Document)
+    if source.options.term_lists and "text" not in fields and "name" in fields:
+        synonyms = msgspec.convert(fields.get("synonyms", []), list[str])
+        fields["text"] = "\t".join([str(fields["name"]), *synonyms])
+    if "text" not in fields and fields.keys() & {"title", "abstract"}:
+        parts = (Part(kind, str(record.pop(kind, None) or "")) for kind in ("title", "abstract"))
+        joined = join_parts("", parts)
+        fields |= {"text": joined.text, "sections": msgspec.to_builtins(joined.sections)}
+    document = msgspec.convert(fields, Document, strict=False)
     document.meta = {key: record[key] for key in record if key not in _FIELDS} | document.meta
     return complete(document)

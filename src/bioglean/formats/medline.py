@@ -11,8 +11,9 @@ from bioglean.formats.source import Records, Source
 MEDLINE_START = re.compile(r"^PMID- *\d", re.MULTILINE)
 RIS_START = re.compile(r"^TY {1,2}- ", re.MULTILINE)
 
-_MEDLINE_LINE = re.compile(r"(?=.{4}-)([A-Z][A-Z0-9]{1,3}) *- ?(.*)")
-_RIS_LINE = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: (.*)|$)")
+# A word processor may have changed the spaces and the hyphen.
+_MEDLINE_LINE = re.compile(r"(?=.{4}[-–—])([A-Z][A-Z0-9]{1,3})\s*[-–—]\s?(.*)")
+_RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–—](?:\s(.*)|$)")
 _PUBMED_ADDRESS = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|/pubmed)/(\d+)")
 _RIS_TYPES = {"JOUR": "Journal Article", "BOOK": "Book", "CHAP": "Book Chapter"}
 

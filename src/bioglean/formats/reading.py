@@ -60,11 +60,13 @@ def read(
     encoding: str | None = None,
     column: str | Sequence[str] = (),
     sheet: str | None = None,
+    term_lists: bool = False,
     on_bad_record: Callable[[RecordError], None] | None = None,
     show_progress: bool = False,
 ) -> Iterator[Document]:
     """Stream the documents of files, of folders, or of standard input as `-`.
 
+    With `term_lists`, a table with no column of text, or a terminology, gives a document a row.
     A bad record raises `RecordError`, unless `on_bad_record` takes the error; it is then skipped.
     A file that cannot be read to its end raises `InputError`, but only after the other files.
     """
@@ -76,7 +78,9 @@ def read(
         "".encode(encoding or "utf-8")
     except LookupError:
         raise UsageError(f"There is no text encoding named {encoding!r}.") from None
-    options = ReadOptions(encoding, (column,) if isinstance(column, str) else tuple(column), sheet)
+    options = ReadOptions(
+        encoding, (column,) if isinstance(column, str) else tuple(column), sheet, term_lists
+    )
     names = [paths] if isinstance(paths, str | PathLike) else paths
     files = _one_of_each_pair([file for name in names for file in _files(name, format)])
 

@@ -37,6 +37,7 @@ class ReadOptions(NamedTuple):
     encoding: str | None = None
     columns: tuple[str, ...] = ()
     sheet: str | None = None
+    term_lists: bool = False
 
 
 class Source:
@@ -61,7 +62,7 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The first stretch of text, which is good only for telling formats apart."""
-        return self.start.decode(self.encoding or "utf-8", "replace").lstrip()
+        return self.start.decode(self.encoding or "utf-8", "replace").replace("\r", "\n").lstrip()
 
     @property
     def stem(self) -> str:
@@ -123,7 +124,11 @@ class Source:
                 if not line.isascii():
                     line.encode()
                 if "\0" in line:
-                    raise UnicodeError
+                    raise self.bad_file(
+                        self._line,
+                        "has a NUL character. It is not text or, if it is UTF-16 with no byte "
+                        "order mark, it needs --encoding utf-16-le.",
+                    )
                 yield self._line, line
                 self._line += line[-1] in "\r\n"
 

@@ -71,13 +71,13 @@ def write(
         if format in _TABLE_WRITERS:
             names = tables.VIEWS if format == "xlsx" else [table or "mentions"]
             views = {name: tables.VIEWS[name]() for name in sorted(names, key=lambda n: n != table)}
-            with _opened(target) as file:
+            with open_output(target) as file:
                 _TABLE_WRITERS[format](tables.table_rows(checked, views, selection), views, file)
         elif format == "brat" and target:
             with publishing(target) as folder:
                 brat.write_brat(map(selection.document, checked), folder, losses)
         else:
-            with _opened(target) as file:
+            with open_output(target) as file:
                 _DOCUMENT_WRITERS[format](map(selection.document, checked), file, losses)
     except (BiogleanError, KeyboardInterrupt) as error:
         if target and partial_path(target).exists():
@@ -116,7 +116,8 @@ def _checked(document: Document) -> Document:
 
 
 @contextmanager
-def _opened(path: Path | None) -> Iterator[BinaryIO]:
+def open_output(path: Path | None) -> Iterator[BinaryIO]:
+    """Open a file that takes its name when it is whole, or standard output for None."""
     if path is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from bioglean.errors import BiogleanError
 
-_MODULES = {"train": ("torch", "onnx")}
+_MODULES = {"train": ("torch", "onnx"), "spacy": ("spacy",)}
 
 
 def require(extra: str) -> None:

@@ -3,14 +3,15 @@
 import tomllib
 from os import PathLike
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from bioglean.errors import InputError
+from bioglean.errors import InputError, UsageError
 from bioglean.runtime.manifest import Credit
+from bioglean.vectors.alignment import PivotChoice
 
 Count = Annotated[int, Meta(gt=0)]
 Share = Annotated[float, Meta(ge=0, lt=1)]
@@ -28,9 +29,13 @@ class Schedule(Settings, kw_only=True, frozen=True):
     weight_decay: Annotated[float, Meta(ge=0)] = 0.05
     max_gradient_norm: Positive = 1.0
     averaged_share: Share = 0.1
+    min_updates: Annotated[int, Meta(ge=0)] = 0
+    anneal: bool = True
+    patience: Annotated[int, Meta(ge=0)] = 0
 
 
 class TaggerConfig(Schedule, kw_only=True, frozen=True):
+    min_updates: Annotated[int, Meta(ge=0)] = 1500
     lexicon: str | None = None
     batch_tokens: Count = 1000
     window_tokens: Count = 60
@@ -64,6 +69,26 @@ class RelaterConfig(Schedule, kw_only=True, frozen=True):
     word_dropout: Share = 0.1
 
 
+class MappingConfig(Schedule, kw_only=True, frozen=True):
+    epochs: Count = 20
+    min_updates: Annotated[int, Meta(ge=0)] = 500
+    weight_decay: Annotated[float, Meta(ge=0)] = 0.5
+    patience: Annotated[int, Meta(ge=0)] = 3
+    pivots: PivotChoice = "frequent"
+    count: Count = 12_000
+    folds: Annotated[int, Meta(ge=2, le=100)] = 10
+    batch_pivots: Count = 128
+    layers: Annotated[int, Meta(ge=0, le=20)] = 1
+    width: Annotated[int, Meta(ge=0)] = 768
+    activation: Literal["relu", "tanh"] = "relu"
+    linear_path: bool = True
+    dropout: Share = 0.2
+    input_dropout: Share = 0.1
+    loss: Literal["contrastive", "mse"] = "contrastive"
+    temperature: Positive = 0.09
+    rivals: Count = 2048
+
+
 class Config(Settings, kw_only=True, frozen=True):
     description: str = ""
     held_out_share: Annotated[float, Meta(gt=0, le=0.5)] = 0.1
@@ -71,6 +96,15 @@ class Config(Settings, kw_only=True, frozen=True):
     entities: TaggerConfig = TaggerConfig()
     links: LinkerConfig = LinkerConfig()
     relations: RelaterConfig = RelaterConfig()
+    mapping: MappingConfig = MappingConfig()
+
+
+def checked(config: MappingConfig) -> MappingConfig:
+    """Hold settings that were made in Python to the limits that a file's are held to."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(config), MappingConfig)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"A setting is wrong: {error}.") from None
 
 
 def read_config(path: str | PathLike[str]) -> Config:

@@ -2,7 +2,9 @@
 
 import copy
 import logging
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -15,7 +17,7 @@ from bioglean.training.config import Schedule
 log = logging.getLogger("bioglean")
 
 _WARM_UP = 0.1
-
+_REPORTS = 40
 
 Net = TypeVar("Net", bound=nn.Module, contravariant=True)
 
@@ -31,23 +33,46 @@ class Task(Protocol[Net]):
     def batch_count(self) -> int:
         """Say about how many batches an epoch has."""
 
-    def score(self, network: Net) -> float:
-        """Return the F1 on the held-out documents."""
+    def score(self, network: Net) -> float | Tensor:
+        """Score on held-out data, higher being better.
+
+        Networks that are stacked on the first axis of their weights get a score each.
+        """
+
+
+@contextmanager
+def reproducible(seed: int) -> Iterator[None]:
+    """Seed torch, and use one thread: these networks are too small to gain much from more."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def fit(network: Net, task: Task[Net], schedule: Schedule, *, seed: int) -> None:
-    """Train with AdamW, and leave in `network` a running average of its latest weights."""
+    """Train with AdamW, and leave in `network` a running average of its latest weights.
+
+    With `patience`, stop when the score does not improve, and go back to the best weights.
+    """
     random = np.random.default_rng(seed)
-    steps = schedule.epochs * task.batch_count()
+    epochs = max(schedule.epochs, math.ceil(schedule.min_updates / task.batch_count()))
+    steps = epochs * task.batch_count()
     optimiser = torch.optim.AdamW(
         network.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
     )
-    rates = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _rate((step + 1) / steps))
+    rates = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: _rate((step + 1) / steps) if schedule.anneal else 1
+    )
     average = copy.deepcopy(network).eval()
-    pull = min(1.0, 1 / (schedule.averaged_share * steps + 1e-9))
+    pull = 1 / max(schedule.averaged_share * steps, 1)
+    best = _Best(average)
     network.train()
     with progress(f"Training {task.name}", steps) as advance:
-        for epoch in range(1, schedule.epochs + 1):
+        for epoch in range(1, epochs + 1):
             history = []
             for loss in task.losses(network, random):
                 optimiser.zero_grad()
@@ -55,19 +80,43 @@ def fit(network: Net, task: Task[Net], schedule: Schedule, *, seed: int) -> None
                 nn.utils.clip_grad_norm_(network.parameters(), schedule.max_gradient_norm)
                 optimiser.step()
                 rates.step()
-                with torch.no_grad():
-                    for mean, weight in zip(
-                        average.parameters(), network.parameters(), strict=True
-                    ):
-                        mean.lerp_(weight, max(pull, 1 / rates.last_epoch))
+                _pull(average, network, max(pull, 1 / rates.last_epoch))
                 history.append(loss.item())
                 advance(1)
-            with torch.no_grad():
-                score = task.score(average)
-            message = "%s: epoch %d of %d, loss %.4f, held-out F1 %.1f"
-            log.info(message, task.name, epoch, schedule.epochs, np.mean(history), 100 * score)
-    network.load_state_dict(average.state_dict())
+            if schedule.patience or (epochs - epoch) % math.ceil(epochs / _REPORTS) == 0:
+                with torch.no_grad():
+                    scores = torch.as_tensor(task.score(average))
+                message = "%s: epoch %d of %d, loss %.4f, held-out score %.4f"
+                log.info(message, task.name, epoch, epochs, np.mean(history), scores.mean())
+                if schedule.patience and best.update(average, scores) >= schedule.patience:
+                    break
+    network.load_state_dict((best.network if schedule.patience else average).state_dict())
     network.eval()
+
+
+class _Best:
+    """The best weights so far, for each of a stack of networks or for a single one."""
+
+    def __init__(self, network: nn.Module) -> None:
+        self.network = copy.deepcopy(network)
+        self._scores = torch.tensor(-torch.inf)
+        self._idle_epochs = 0
+
+    @torch.no_grad()
+    def update(self, network: nn.Module, scores: Tensor) -> int:
+        """Return for how many epochs none has improved."""
+        improved = scores > self._scores
+        self._scores = torch.maximum(scores, self._scores)
+        for kept, weight in zip(self.network.parameters(), network.parameters(), strict=True):
+            kept[improved] = weight[improved]
+        self._idle_epochs = 0 if improved.any() else self._idle_epochs + 1
+        return self._idle_epochs
+
+
+@torch.no_grad()
+def _pull(average: nn.Module, network: nn.Module, share: float) -> None:
+    for mean, weight in zip(average.parameters(), network.parameters(), strict=True):
+        mean.lerp_(weight, share)
 
 
 def _rate(done: float) -> float:

@@ -2,13 +2,11 @@
 
 import logging
 import shutil
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-import torch
 
 from bioglean.concepts.linker import build_linker
 from bioglean.document import Document
@@ -29,6 +27,7 @@ from bioglean.runtime.manifest import (
 from bioglean.scoring.evaluation import ALL_TYPES, score
 from bioglean.training.config import Config
 from bioglean.training.corpus import Corpus, Split, split
+from bioglean.training.loop import reproducible
 from bioglean.training.relater import relation_labels, train_relater
 from bioglean.training.resources import Resources
 from bioglean.training.tagger import train_tagger
@@ -54,7 +53,7 @@ def train_model(
     data = split(corpora, dev, share=config.held_out_share, seed=seed)
     wanted = _stages_to_train(stages, data, has_terms=bool(resources.concepts))
     inherited = resources.base
-    with publishing(Path(output)) as folder, _reproducible(seed):
+    with publishing(Path(output)) as folder, reproducible(seed):
         folder.mkdir()
         run = _Run(
             folder, Manifest(description=config.description), corpora, data, resources, config, seed
@@ -88,19 +87,6 @@ def _stages_to_train(named: Collection[str] | None, data: Split, *, has_terms: b
     if "relations" in named and not has_relations:
         raise InputError("The corpus has no relations between the concepts of its mentions.")
     return set(named)
-
-
-@contextmanager
-def _reproducible(seed: int) -> Iterator[None]:
-    """Seed torch, and use one thread: these networks are too small to gain from more."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 @dataclass

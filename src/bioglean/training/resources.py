@@ -33,7 +33,12 @@ class Resources:
 
     @cached_property
     def vectors(self) -> Vectors:
-        return read_vectors(self.vectors_file or self._lender / "vectors")
+        if not self.vectors_file:
+            return Vectors.open(self._lender / "vectors")
+        vectors = read_vectors(self.vectors_file).for_tokens()
+        if not len(vectors):
+            raise InputError(f"{self.vectors_file}: none of its keys is a single word.")
+        return vectors
 
     @cached_property
     def lexicon(self) -> Lexicon:

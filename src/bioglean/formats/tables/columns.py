@@ -10,7 +10,7 @@ from bioglean.document import Document
 from bioglean.errors import InputError, RecordError
 from bioglean.formats.citation import citation_meta
 from bioglean.formats.layout import Part, join_parts
-from bioglean.formats.source import Records
+from bioglean.formats.source import ReadOptions, Records
 
 Cells = Sequence[Any]
 Row = tuple[str, Cells] | RecordError
@@ -79,14 +79,16 @@ class Header:
         return document
 
 
-def documents(rows: Iterable[Row], *, name: str, stem: str, wanted: Sequence[str]) -> Records:
+def documents(rows: Iterable[Row], *, name: str, stem: str, options: ReadOptions) -> Records:
     """Yield a document for each row that is not empty. What stands above the header is skipped."""
     filled = (row for row in rows if isinstance(row, RecordError) or any(map(as_text, row[1])))
-    header, below = _find_header(filled, name, wanted)
+    header, below = _find_header(filled, name, options)
     width = len(header.names)
     for number, row in enumerate(below, 1):
         if isinstance(row, RecordError):
             yield row
+        elif not header.texts:
+            yield Document(id=f"{stem}-{number}", text="\t".join(map(as_text, row[1])))
         elif any(map(as_text, row[1][width:])):
             yield RecordError(
                 f"{row[0]}: has {len(row[1])} cells under {width} headings. "
@@ -111,12 +113,15 @@ def as_text(cell: Any) -> str:
 
 
 def _find_header(
-    rows: Iterator[Row], name: str, wanted: Sequence[str]
+    rows: Iterator[Row], name: str, options: ReadOptions
 ) -> tuple[Header, Iterator[Row]]:
+    wanted = options.columns
     top = list(islice(rows, HEADER_ROWS))
     headers = [Header([] if isinstance(row, RecordError) else row[1], wanted) for row in top]
     best = max(range(len(top)), key=lambda row: headers[row].likelihood[:2], default=None)
     if best is None or not headers[best].texts:
+        if options.term_lists and not wanted:
+            return Header([], ()), chain(top, rows)
         widest = max(headers, key=lambda each: each.likelihood[2], default=Header([], ()))
         found = ", ".join(repr(each[:30]) for each in widest.names if each) or "none"
         missing = " and ".join(map(repr, wanted)) or "title, abstract or text"

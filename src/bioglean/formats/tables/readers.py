@@ -18,11 +18,10 @@ def looks_like_table(head: str, wanted: Sequence[str]) -> bool:
 
 
 def read_delimited(source: Source) -> Records:
-    wanted = source.options.columns
     separators = "\t" + _SEPARATORS if source.ending == ".tsv" else _SEPARATORS
-    separator, _ = _separator(source.head, wanted, separators)
+    separator, _ = _separator(source.head, source.options.columns, separators)
     rows = _delimited_rows(source, separator)
-    yield from documents(rows, name=source.name, stem=source.stem, wanted=wanted)
+    yield from documents(rows, name=source.name, stem=source.stem, options=source.options)
 
 
 def read_workbook(source: Source) -> Records:
@@ -40,7 +39,7 @@ def read_workbook(source: Source) -> Records:
             rows = enumerate(cells.iter_rows() if cells.height else (), 1)
             try:
                 placed = ((f"{place}, row {number}", row) for number, row in rows)
-                yield from documents(placed, name=place, stem=stem, wanted=source.options.columns)
+                yield from documents(placed, name=place, stem=stem, options=source.options)
             except NoTextColumnError as error:
                 failures.append(error)
                 source.repairs.add(
@@ -67,9 +66,7 @@ def read_parquet(source: Source) -> Records:
             yield from ((source.name, row) for row in zip(*columns, strict=True))
 
     try:
-        yield from documents(
-            rows(), name=source.name, stem=source.stem, wanted=source.options.columns
-        )
+        yield from documents(rows(), name=source.name, stem=source.stem, options=source.options)
     except (pyarrow.ArrowException, OSError) as error:
         raise source.bad_file(None, f"this Parquet file is damaged or cut off: {error}") from None
 

@@ -1,0 +1,1 @@
+"""`bioglean vectors` and its commands."""
