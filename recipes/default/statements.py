@@ -22,7 +22,8 @@ def statements(chemicals, diseases, count, chance):
             kind = chance.choice(list(grammar["frames"]))
             frame = "<opening>" + chance.choice(grammar["frames"][kind])
             sentence = expand(frame, grammar["phrases"], chance) + "." * (chance.random() < 0.8)
-            add_sentence(document, sentence, {"C": chemical, "D": disease})
+            others = {"B": chance.choice(chemicals), "E": chance.choice(diseases)}
+            add_sentence(document, sentence, {"C": chemical, "D": disease, **others})
             if kind == "stated" and chemical.links:
                 document.relations.append(cid(chemical.links[0].id, disease.links[0].id))
         yield document
@@ -43,7 +44,7 @@ def expand(frame, phrases, chance):
 def add_sentence(document, sentence, slots):
     document.text += "\n\n" if document.text else ""
     opening = len(document.text)
-    for piece in re.split(r"\b([CD])\b", sentence):
+    for piece in re.split(r"\b([BCDE])\b", sentence):
         start = len(document.text)
         if mention := slots.get(piece):
             piece = mention.text

@@ -47,6 +47,7 @@ def toy(tmp_path):
         (["myocardial ischemia", "asthma"], "ischaemic myocardium", ["T:1"]),
         (["thrombocytopenia", "asthma"], "thrombocytopnia", ["T:1"]),
         (["renal failure", "hepatic failure"], "renal and hepatic failure", ["T:1", "T:2"]),
+        (["pancreatitis", "acute hemorrhagic pancreatitis"], "acute pancreatitis", ["T:1"]),
         (["asthma"], "?!", []),
     ],
 )

@@ -29,6 +29,11 @@ def test_a_treatment_or_a_denial_is_not_a_cause(pipeline, text):
     assert document.relations == []
 
 
+def test_what_is_only_denied_is_not_laid_on_another_drug(pipeline):
+    text = "Cisplatin caused hearing loss. Ondansetron was added and did not cause arrhythmia."
+    assert [each.tail for each in pipeline(text).relations] == ["MESH:D034381"]
+
+
 def test_a_drug_with_no_link_still_takes_part(pipeline):
     [relation] = pipeline("Zorcamelimab caused severe pancreatitis in three patients.").relations
     assert (relation.head, relation.tail) == ("text:zorcamelimab", "MESH:D010195")

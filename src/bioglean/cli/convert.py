@@ -10,7 +10,7 @@ from bioglean.formats.reading import STANDARD_STREAM
 
 def convert(
     files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")
+        list[str], typer.Argument(metavar="FILE", help="Files or folders; - is standard input.")
     ],
     output: options.Output = None,
     format: options.From = None,

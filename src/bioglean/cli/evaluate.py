@@ -8,7 +8,7 @@ from bioglean.scoring.evaluation import MEASURES, Scores
 
 
 def evaluate(
-    gold: Annotated[list[str], typer.Argument(metavar="GOLD...", help="Annotated documents.")],
+    gold: Annotated[list[str], typer.Argument(metavar="GOLD", help="Annotated documents.")],
     model: options.Model = None,
     predicted: Annotated[
         str | None, typer.Option(metavar="FILE", help="Score these predictions, not a model.")

@@ -15,10 +15,11 @@ from bioglean.formats.selection import Selection
 def extract(
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE|DIR|-]...", help="Files or folders; - is standard input."),
+        typer.Argument(metavar="FILE|DIR|-", help="Files or folders; - is standard input."),
     ] = None,
     text: Annotated[
-        list[str] | None, typer.Option("--text", "-t", help="A text to read. May be repeated.")
+        list[str] | None,
+        typer.Option("--text", "-t", metavar="TEXT", help="A text to read. May be repeated."),
     ] = None,
     output: options.Output = None,
     model: options.Model = None,

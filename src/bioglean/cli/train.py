@@ -10,7 +10,7 @@ log = logging.getLogger("bioglean")
 
 
 def train(
-    corpora: Annotated[list[str], typer.Argument(metavar="CORPUS...", help="Annotated documents.")],
+    corpora: Annotated[list[str], typer.Argument(metavar="CORPUS", help="Annotated documents.")],
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")
     ],

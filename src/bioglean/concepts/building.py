@@ -22,6 +22,7 @@ _PRIOR_PRECISIONS: dict[Match, float] = {
     "short": 0.7,
     "learned": 0.95,
     "variant": 0.85,
+    "broader": 0.7,
 }
 _PRIOR_WEIGHT = 10
 _NO_ANSWER = -1
@@ -185,6 +186,8 @@ def _calibrated(index: Index, taught: Taught, listed: Mapping[str, Votes]) -> In
                 outcomes["learned"] += [answer in others] * count
             elif found := index.look_up_variant(words):
                 outcomes["variant"] += [answer == found[0].answer] * count
+            elif entry := index.look_up_broader(words):
+                outcomes["broader"] += [answer == entry.answer] * count
         if index.overlap and key not in listed:
             answer, count = answers.most_common(1)[0]
             candidates = index.overlap.search(words, held_out=Phrase(answer, count, False))

@@ -10,13 +10,13 @@ import msgspec
 
 from bioglean.concepts.coordination import conjuncts
 from bioglean.concepts.dictionary import OWN_SENSE, Dictionary, Entry
-from bioglean.concepts.names import Words, key_of, respellings, words_of
+from bioglean.concepts.names import Words, key_of, less_qualified, respellings, words_of
 from bioglean.concepts.overlap import PRIOR, OverlapIndex
 from bioglean.concepts.rewrites import DROPPED, Rewrites
 from bioglean.document import Link, LinkMethod
 from bioglean.runtime.logistic import SCORE_DECIMALS, Logistic
 
-Match = Literal["exact", "short", "learned", "variant"]
+Match = Literal["exact", "short", "learned", "variant", "broader"]
 Links = tuple[Link, ...]
 
 _SHORT_KEY = 3
@@ -65,6 +65,12 @@ class Index:
                 return entry, "variant"
         return None
 
+    def look_up_broader(self, words: Words) -> Entry | None:
+        """Find `asthma` for `severe asthma`."""
+        keys = map(key_of, less_qualified(words))
+        entries = (self.dictionary.get(key) for key in keys if len(key) > _SHORT_KEY)
+        return next(filter(None, entries), None)
+
     def _link(self, name: str) -> Links:
         if links := self._known(name):
             return links
@@ -97,15 +103,18 @@ class Index:
         )
 
     def _similar(self, name: str) -> Links:
-        candidates = self.overlap.search(words_of(name)) if self.overlap else None
-        if not candidates:
+        if not self.overlap:
             return ()
-        scores = self.settings.ranker(list(candidates.values()))
-        # At most one is right, so together they cannot be more than certain.
-        score = scores.max() / max(scores.sum(), 1)
-        if score < self.settings.threshold:
-            return ()
-        return self._links(list(candidates)[scores.argmax()], float(score), "fuzzy")
+        words, guesses = words_of(name), []
+        if candidates := self.overlap.search(words):
+            scores = self.settings.ranker(list(candidates.values()))
+            # At most one is right, so together they cannot be more than certain.
+            score = float(scores.max() / max(scores.sum(), 1))
+            guesses.append((score, list(candidates)[scores.argmax()]))
+        if entry := self.look_up_broader(words):
+            guesses.append((entry.share * self.settings.precisions["broader"], entry.answer))
+        score, answer = max(guesses, default=(0, 0))
+        return self._links(answer, score, "fuzzy") if score >= self.settings.threshold else ()
 
     def _links(self, answer: int, score: float, method: LinkMethod) -> Links:
         score = round(score, SCORE_DECIMALS)

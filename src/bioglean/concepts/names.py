@@ -21,6 +21,12 @@ _SUFFIX = re.compile(
     r"|us|um|is|[aey])$"
 )
 _MINOR_WORDS = frozenset(["and", "by", "due", "for", "in", "of", "on", "or", "the", "to"])
+_QUALIFIER = re.compile(
+    "acute|chronic|severe|mild|moderate|to|advanced|locally|early|late|metastatic|recurrent"
+    "|relapsed|refractory|persistent|progressive|transient|reversible|irreversible|fatal|major"
+    "|minor|bilateral|unilateral|symptomatic|asymptomatic|experimental|pediatric|childhood|adult"
+    "|primary|idiopathic|uncontrolled|unresectable|active|stable"
+)
 _SOUND_ALIKE = (
     *(
         (a, b)
@@ -54,6 +60,13 @@ def stems_of(words: Words) -> list[str]:
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     return _SUFFIX.sub("", word)
+
+
+def less_qualified(words: Words) -> Iterator[Words]:
+    """Yield a name without one, and then more, of its opening words for course or severity."""
+    while len(words) > 1 and _QUALIFIER.fullmatch(words[0]):
+        words = words[1:]
+        yield words
 
 
 def respellings(key: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ form, and all those places get one label and one score.
 """
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -59,6 +60,7 @@ def find_candidates(batch: Batch, lattice: Lattice, type_count: int) -> Candidat
     return _weigh(names, batch, lattice, type_count)
 
 
+@lru_cache(maxsize=100_000)
 def _identity(word: str) -> str:
     """Ignore a capital that may only open a sentence, but tell `NO` from `No` and `no`."""
     word = fold(word)

@@ -1,6 +1,5 @@
 """The tagger's inputs, as training and inference both make them."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -52,13 +51,13 @@ def word_inputs(words: list[str], vectors: Vectors) -> WordInputs:
 
 
 def window_bounds(sentence_bounds: Ints, target: int) -> Ints:
-    """Group one document's sentences into windows of about `target` tokens."""
-    bounds = sentence_bounds.tolist()
-    kept = bounds[:1]
-    for start, end in pairwise(bounds):
-        if start > kept[-1] and (start + end) / 2 - kept[-1] > target:
-            kept.append(start)
-    return np.array(kept + bounds[1:][-1:])
+    """Group one document's sentences into windows of about `target` tokens, as even as can be."""
+    tokens = sentence_bounds.item(-1)
+    count = max(round(tokens / target), 1)
+    middles = (sentence_bounds[:-1] + sentence_bounds[1:]) / 2
+    is_kept = np.zeros(len(sentence_bounds), bool)
+    is_kept[middles.searchsorted(np.arange(count + 1) * (tokens / count))] = True
+    return sentence_bounds[is_kept]
 
 
 def lanes(lengths: Ints) -> Lanes:

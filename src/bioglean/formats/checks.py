@@ -1,5 +1,6 @@
 """What must hold of a document, whichever format it came from."""
 
+import re
 from itertools import count, pairwise
 
 from bioglean.document import Document, Mention, Span
@@ -7,6 +8,7 @@ from bioglean.runtime.tally import Tally
 
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 _MAX_SHIFT = 12
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def complete(document: Document) -> Document:
@@ -16,6 +18,10 @@ def complete(document: Document) -> Document:
     """
     text = document.text
     check_length(len(text))
+    if not text.isascii() and (bad := _SURROGATE.search(text)):
+        raise ValueError(
+            f"character {bad.start()} is not valid Unicode. Check the text's encoding."
+        )
     _complete_mentions(document)
     for section in document.sections:
         _check_span(f"section {section.kind}", (section.start, section.end), text)

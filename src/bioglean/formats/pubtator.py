@@ -62,14 +62,18 @@ def _records(source: Source) -> Iterator[Lines]:
         size += len(line)
         source.check_size(size, number)
         record.append((number, line.rstrip("\n")))
-        if not line.endswith("\n") and _looks_cut_off(line):
-            raise source.bad_file(number, "the file is cut off within this line.")
+        if not line.endswith("\n") and number > 2 and _looks_cut_off(line):
+            raise source.bad_file(
+                number, "the file is cut off within this line. If it is not, end the line."
+            )
     if record:
         yield record
 
 
 def _looks_cut_off(last_line: str) -> bool:
-    return not TEXT_LINE.match(last_line) and last_line.count("\t") < 3
+    if text := TEXT_LINE.match(last_line):
+        return text[2] == "t" or (len(text[3]) > 60 and text[3][-1].isalnum())
+    return last_line.count("\t") < 3
 
 
 def _document(lines: Lines, source: Source) -> Document:

@@ -18,7 +18,7 @@ from bioglean.formats.reading import STANDARD_STREAM, PathName
 from bioglean.formats.selection import Selection
 from bioglean.formats.source import ending_of
 from bioglean.formats.tables import writers as tables
-from bioglean.runtime.atomic import check_replaceable, partial_path, publishing
+from bioglean.runtime.atomic import check_replaceable, partial_path, publishing, writing_to
 from bioglean.runtime.tally import Tally
 
 _DOCUMENT_WRITERS: dict[str, Callable[[Iterable[Document], BinaryIO, Tally], None]] = {
@@ -119,8 +119,9 @@ def _checked(document: Document) -> Document:
 def open_output(path: Path | None) -> Iterator[BinaryIO]:
     """Open a file that takes its name when it is whole, or standard output for None."""
     if path is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with writing_to("standard output"):
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
         return
     with publishing(path) as unfinished, unfinished.open("wb") as file:
         if path.suffix.lower() == ".gz":

@@ -8,6 +8,7 @@ import numpy as np
 
 from bioglean.arrays import Bools, Floats, Ints, bounds_of, ranges
 from bioglean.relations.arguments import NO_TYPE, find_arguments
+from bioglean.relations.denial import denied_concepts
 from bioglean.relations.hierarchy import Hierarchy
 from bioglean.text.batch import Batch
 
@@ -78,6 +79,7 @@ class Pairs:
         self._mention_steps = self._spread_mentions()
         self.documents: Ints = self.concepts.documents[self.heads]
         self.fits: Bools = fits[self.concepts.types[self.heads], self.concepts.types[self.tails]]
+        self.is_denied = denied_concepts(batch, self._steps, self._arguments)[self.tails]
         self._features = self._describe(heads, tails, hierarchy)
 
     def inputs(self, pairs: Ints | slice, words: Floats, *, width: int) -> PairInputs:

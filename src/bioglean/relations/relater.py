@@ -19,7 +19,7 @@ from bioglean.text.batch import Analysis, Batch
 from bioglean.text.folding import vector_key
 from bioglean.vectors.table import Vectors
 
-PRIOR = Logistic((1.0, 0.0, 0.0, 0.0))
+PRIOR = Logistic((1.0, 0.0, 0.0, 0.0, -2.0))
 """The weights of `Judgements.features` before any calibration."""
 
 _PAIRS_A_CALL = 512
@@ -31,7 +31,7 @@ class RelaterSettings(msgspec.Struct, kw_only=True):
     labels: list[Label]
     filter_width: int
     calibration: Logistic = PRIOR
-    threshold: float = 0.35
+    threshold: float = 0.3
 
 
 class Judgements(NamedTuple):
@@ -102,13 +102,15 @@ def _features(pairs: Pairs, logits: Floats) -> Floats:
         behind.append(pooled - best[concepts])
     weaker = np.minimum(*pairs.concepts.scores[[pairs.heads, pairs.tails],])
     doubt = (logit(np.minimum(weaker, _SURE)) - logit(_SURE))[:, None]
-    return np.stack(np.broadcast_arrays(pooled, *behind, doubt), axis=-1)
+    return np.stack(np.broadcast_arrays(pooled, *behind, doubt, pairs.is_denied[:, None]), axis=-1)
 
 
 def _evidence(analysis: Analysis, sentences: Ints, logits: Floats) -> list[Evidence]:
     """Return the sentences of the mention pairs that carry the verdict, the strongest first."""
     ranked = sorted(zip((-logits).tolist(), sentences.tolist(), strict=True))
-    strong = (pair for rank, pair in ranked if rank <= ranked[0][0] + _EVIDENCE_MARGIN)
+    strong = [pair for rank, pair in ranked if rank <= ranked[0][0] + _EVIDENCE_MARGIN]
+    # Where one sentence names both, those that name only one add little.
+    strong = [pair for pair in strong if pair[0] == pair[1]] or strong
     bounds = analysis.sentences
     return [
         Evidence(*analysis.offsets(bounds[sentence], bounds[sentence + 1]))

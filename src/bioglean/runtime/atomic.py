@@ -20,19 +20,28 @@ def publishing(path: Path) -> Iterator[Path]:
 
     A folder replaces the folder at `path`, so check that first with `check_replaceable`.
     """
-    if path.is_char_device() or path.is_fifo():
-        yield path
-        return
-    partial, final = partial_path(path), path.resolve()
-    try:
+    with writing_to(path):
+        if path.is_char_device() or path.is_fifo():
+            yield path
+            return
+        partial, final = partial_path(path), path.resolve()
         partial.parent.mkdir(parents=True, exist_ok=True)
         _remove(partial)
         yield partial
         if partial.is_dir():
             _remove(final)
         partial.replace(final)
+
+
+@contextmanager
+def writing_to(name: object) -> Iterator[None]:
+    """Give a failure to write, such as a full disk, the name of the output."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # The reader has had enough, as `head` does.
     except OSError as error:
-        raise OutputError(f"{path}: cannot be written: {error.strerror or error}.") from error
+        raise OutputError(f"{name}: cannot be written: {error.strerror or error}.") from error
 
 
 def check_replaceable(folder: Path, *, own: set[str], kind: str) -> None:

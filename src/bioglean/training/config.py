@@ -38,7 +38,7 @@ class TaggerConfig(Schedule, kw_only=True, frozen=True):
     min_updates: Annotated[int, Meta(ge=0)] = 1500
     lexicon: str | None = None
     batch_tokens: Count = 1000
-    window_tokens: Count = 60
+    window_tokens: Count = 64
     character_width: Count = 25
     character_filters: Count = 64
     character_filter_widths: Widths = (3,)

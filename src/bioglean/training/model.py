@@ -193,7 +193,7 @@ class _Run:
             if any(doc.is_labelled_for(label) for doc in corpus.documents for label in labels)
         ]
         used += [Path(file).name for file in files if file]
-        settings = msgspec.to_builtins(config) | {"seed": self.seed}
+        settings = msgspec.json.decode(msgspec.json.encode(config)) | {"seed": self.seed}
         if settings.get("lexicon"):
             settings["lexicon"] = Path(settings["lexicon"]).name
         credits = (each for file in used for each in self.config.credits.get(file, [Credit(file)]))

@@ -16,7 +16,7 @@ _COMPARING = "Comparing"
 def neighbours(
     vectors: Annotated[str, typer.Argument(metavar="FILE", help=ANY_SET)],
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORD]...", help="By default, every word.")
+        list[str] | None, typer.Argument(metavar="WORD", help="By default, every word.")
     ] = None,
     top: Annotated[int, typer.Option(min=1, max=1000, help="Neighbours for each word.")] = 10,
     compare: Annotated[

@@ -10,7 +10,7 @@ from bioglean.vectors.files import output_format
 
 def train(
     texts: Annotated[
-        list[str], typer.Argument(metavar="TEXT...", help="Any readable documents or term lists.")
+        list[str], typer.Argument(metavar="TEXT", help="Any readable documents or term lists.")
     ],
     output: Output,
     to: To = None,
