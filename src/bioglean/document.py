@@ -7,7 +7,8 @@ import msgspec
 Span = tuple[int, int]
 """Half-open offsets, in code points of the document's text."""
 
-LinkMethod = Literal["exact", "learned", "fuzzy", "abbreviation"]
+LinkMethod = Literal["exact", "learned", "fuzzy", "abbreviation", "subwords"]
+ReviewReason = Literal["no match", "denied or doubted", "tie", "partly coded", "low score"]
 
 UNLINKED_PREFIX = "text:"
 
@@ -18,12 +19,34 @@ def _written_even_if_empty() -> Any:
 
 
 class Link(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One concept that a mention names, and how it was found. A corpus gives only the id."""
+    """One concept that a mention names, and how it was found. A corpus gives only the id.
+
+    `other_ids` are the terminology's other codes for the same name.
+    """
 
     id: str
     name: str | None = None
     score: float | None = None
     method: LinkMethod | None = None
+    other_ids: tuple[str, ...] = ()
+
+
+class MappedTerm(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """A term with its concepts. `score` is the probability that `links` is the whole answer."""
+
+    term: str
+    links: list[Link]
+    review: bool
+    reason: ReviewReason | None = None
+    score: float | None = None
+    candidates: list[Link] = []
+
+
+class CodedTerm(msgspec.Struct, frozen=True):
+    """A term that a person has coded. Its answers are names or codes, and there may be none."""
+
+    term: str
+    answers: tuple[str, ...]
 
 
 class Mention(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -36,6 +59,7 @@ class Mention(msgspec.Struct, kw_only=True, omit_defaults=True):
     type: str
     score: float | None = None
     links: list[Link] = _written_even_if_empty()
+    candidates: list[Link] = []
     fragments: list[Span] = []
     attributes: dict[str, Any] = {}
 

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, Protocol
 from msgspec.structs import replace
 
 from bioglean.concepts.linker import Linker
-from bioglean.document import Document
+from bioglean.document import Document, MappedTerm
 from bioglean.entities.tagger import Tagger
 from bioglean.errors import InputError, UsageError
 from bioglean.formats.checks import complete
@@ -74,6 +74,17 @@ class Pipeline:
             )
         stages = [stage for stage in self.stages if stage.name not in _REPLACED_BY[given]]
         return _run(stages, (_input(text, given) for text in texts))
+
+    def map(
+        self, terms: Iterable[str], *, type: str | None = None, top: int = 0
+    ) -> list[MappedTerm]:
+        """Return the concepts of each term, in order, with up to `top` runners-up."""
+        if isinstance(terms, str):
+            raise UsageError("map() takes many terms. For one, pass a list of one.")
+        linker = next((stage for stage in self.stages if isinstance(stage, Linker)), None)
+        if linker is None:
+            raise UsageError("This model has no terminology. Make one with `bioglean index`.")
+        return linker.map(list(terms), kind=type)
 
 
 def load(model: str | PathLike[str] | None = None) -> Pipeline:

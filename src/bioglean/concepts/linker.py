@@ -15,7 +15,8 @@ from bioglean.concepts.building import Example, build_index
 from bioglean.concepts.coordination import conjuncts
 from bioglean.concepts.index import Index, Links
 from bioglean.concepts.terminology import Concept
-from bioglean.document import Document, Mention
+from bioglean.document import CodedTerm, Document, MappedTerm, Mention
+from bioglean.errors import UsageError
 from bioglean.runtime.manifest import StageName, write_json
 from bioglean.runtime.tally import Tally
 from bioglean.text.batch import Analysis, Batch, analyse
@@ -46,12 +47,29 @@ class Linker:
                     links = links or _link(mention.text, long_forms, index)
                 mention.links = list(links)
 
+    def map(self, terms: Sequence[str], *, kind: str | None) -> list[MappedTerm]:
+        """Map each term within one type or, with none, within the type that fits it best."""
+        if kind is not None and kind not in self.indexes:
+            raise UsageError(f"This model has no type {kind!r}. It has {', '.join(self.indexes)}.")
+        indexes = [self.indexes[kind]] if kind else self.indexes.values()
+        mapped = []
+        for term in terms:
+            links = max((index.link(term) for index in indexes), key=_confidence)
+            review = bool(term.strip()) and _confidence(links) < 0.9
+            mapped.append(MappedTerm(term=term, links=list(links), review=review))
+        return mapped
+
+
+def _confidence(links: Links) -> float:
+    return (links[0].score or 0) if links else 0
+
 
 def build_linker(
     folder: Path,
     concepts: Sequence[Concept],
     corpus: list[Document],
     *,
+    coded: Sequence[CodedTerm] = (),
     strict_types: Collection[str],
 ) -> None:
     """Write an index for each type of concept, with the corpus's linked mentions as synonyms."""
@@ -65,6 +83,10 @@ def build_linker(
         long_forms = _long_forms(analysis)
         for mention in analysis.document.mentions:
             examples[mention.type] += _examples(number, mention, long_forms)
+    named = {name: each for each in reversed(concepts) for name in (each.name, each.id)}
+    for number, each in enumerate(coded):
+        ids = tuple(named[answer].id if answer in named else answer for answer in each.answers)
+        examples[concepts[0].type].append(Example(number, each.term, ids))
     # A type's name is the user's text, so it cannot be trusted as a folder's.
     folders = {
         kind: f"{number}-{re.sub(r'[^A-Za-z0-9]', '', kind)}"

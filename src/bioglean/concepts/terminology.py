@@ -10,13 +10,17 @@ from bioglean.formats.source import open_source
 
 
 class Concept(msgspec.Struct, omit_defaults=True, gc=False):
-    """`type` is the type of the mentions that may link to it."""
+    """`type` is the type of the mentions that may link to it.
+
+    `alternative_ids` also stand for it: secondary ids, and those of the concepts that it replaced.
+    """
 
     id: str
     name: str
     type: str
     synonyms: list[str] = []
     parents: list[str] = []
+    alternative_ids: list[str] = []
 
     @property
     def names(self) -> list[str]:
