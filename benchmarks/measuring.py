@@ -1,23 +1,26 @@
-"""Timing a piece of code in a new process on one core. Linux only."""
+"""Timing a piece of code in a new process on one core. Linux only.
+
+Times are CPU seconds, which other work on the machine disturbs less than the clock's.
+"""
 
 import os
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import NamedTuple
 
-ROUNDS = 5
+ROUNDS = 3
 
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
 _PROGRAM = """
 import re, time
 {set_up}
-started = time.perf_counter()
+started = time.process_time()
 {work}
-seconds = time.perf_counter() - started
-print(seconds, int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024)
+ended = time.process_time()
+peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+print(ended - started, ended, peak / 1e6)
 """
 
 
@@ -47,12 +50,10 @@ def compare(*programs, rounds=ROUNDS):
 def print_table(*rows):
     """Print Markdown, for the docs."""
     header, *body = (" | ".join(["", *map(str, row), ""]).strip() for row in rows)
-    print(header, "|---" * len(rows[0]) + "|", *body, sep="\n")
+    print(header, "|---" * len(rows[0]) + "|", *body, sep="\n", flush=True)
 
 
 def _run(set_up, work):
     command = [sys.executable, "-c", _PROGRAM.format(set_up=set_up, work=work)]
-    started = time.perf_counter()
     output = subprocess.check_output(command, env=os.environ | _ONE_THREAD, text=True)
-    seconds, peak = map(float, output.splitlines()[-1].split())
-    return Timing(seconds, time.perf_counter() - started, peak / 1e6)
+    return Timing(*map(float, output.splitlines()[-1].split()))

@@ -34,7 +34,6 @@ def main():
             ours, theirs = compare(
                 ("from bioglean import read", counted),
                 ("from pubmed_parser import parse_medline_xml as read", counted),
-                rounds=3,
             )
             extraction = f"write(load().stream(read({path!r})), {output!r})"
             [whole] = compare(("from bioglean import load, read, write", extraction), rounds=1)

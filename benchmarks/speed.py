@@ -7,7 +7,7 @@ from measuring import compare, data_folder, print_table
 
 import bioglean
 
-ABSTRACTS = 3000
+ABSTRACTS = 2000
 SENTENCE = "Amiodarone-induced thyrotoxicosis developed in two patients."
 YARDSTICK = """
 import json, spacy

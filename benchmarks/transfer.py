@@ -7,7 +7,6 @@ The first two are as for vectors.py. Finished runs in WORK_FOLDER are not repeat
 
 import statistics
 import sys
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,6 @@ from measuring import data_folder, print_table
 import bioglean
 
 SIZES, SEEDS = (50, 500), (0, 1, 2)
-LITTLE_TEXT = 1000
 CONFIG = "[entities]\nbfloat16 = true\n"
 
 
@@ -24,19 +22,11 @@ def vector_sets(general_name, in_domain_name):
     """Return a way to make each set."""
     general, in_domain = map(bioglean.read_vectors, (general_name, in_domain_name))
     noise = np.random.default_rng(0).normal(size=in_domain.matrix.shape).astype(np.float32)
-
-    def little():
-        abstracts = bioglean.read(data_folder() / "text/abstracts.jsonl.gz")
-        return bioglean.train_vectors(islice(abstracts, 0, 29 * LITTLE_TEXT, 29), workers=1)
-
     return {
         "Random": lambda: bioglean.Vectors(in_domain.words, noise),
         "General": lambda: general,
         "In-domain": lambda: in_domain,
-        "General, mapped": lambda: bioglean.map_vectors(general, in_domain)[0],
         "In-domain, filled": lambda: bioglean.map_vectors(general, in_domain, fill=True)[0],
-        "Little text": little,
-        "Little text, filled": lambda: bioglean.map_vectors(general, little(), fill=True)[0],
     }
 
 

@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 from measuring import compare, print_table
 
-QUERIES = 10_000
 PUBLISHED = Path(__file__).parents[1] / "recipes/vector-mapping.toml"
 SEARCH_SET_UP = """
 import bioglean, numpy
@@ -49,10 +48,10 @@ def mapping(general, in_domain, folder):
 
 
 def search(sets, folder):
-    rows = [["Set", "bioglean", "gensim", "Ratio", "Same ten words", "Largest gap in cosine"]]
+    rows = [["Set", "Queries", "bioglean", "gensim", "Ratio", "Same ten words", "Gap in cosine"]]
     ours_file, theirs_file = (str(folder / name) for name in ("ours.json", "theirs.json"))
-    for label, name in sets.items():
-        set_up = SEARCH_SET_UP.format(name=name, count=QUERIES) + "import json\n"
+    for label, (name, count) in sets.items():
+        set_up = SEARCH_SET_UP.format(name=name, count=count) + "import json\n"
         by_us = "[found for _, found in bioglean.neighbours(vectors, words)]"
         by_them = "[theirs.most_similar(word) for word in words]"
         ours, theirs = compare(
@@ -66,6 +65,7 @@ def search(sets, folder):
         rows.append(
             [
                 label,
+                f"{count:,}",
                 *(f"{each.work_seconds:.1f} s" for each in (ours, theirs)),
                 f"{theirs.work_seconds / ours.work_seconds:.1f}",
                 f"{sum(a == b for a, b in zip(*words, strict=True)):,}",
@@ -78,7 +78,7 @@ def search(sets, folder):
 def main(general, in_domain):
     with tempfile.TemporaryDirectory() as folder:
         mapping(general, in_domain, Path(folder))
-        search({"In-domain": in_domain, "General": general}, Path(folder))
+        search({"In-domain": (in_domain, 10_000), "General": (general, 2_000)}, Path(folder))
 
 
 if __name__ == "__main__":
