@@ -1,10 +1,24 @@
 """Mentions, concepts and relations from biomedical text."""
 
-from bioglean.api import evaluate, info, map_vectors, train
-from bioglean.document import Document, Evidence, Link, Mention, Relation, Section
+from bioglean.api import evaluate, evaluate_mapping, info, map_vectors, train
+from bioglean.coding import map_file
+from bioglean.concepts.terminologies.reading import read_terminology
+from bioglean.concepts.terminology import Concept
+from bioglean.document import (
+    CodedTerm,
+    Document,
+    Evidence,
+    Link,
+    MappedTerm,
+    Mention,
+    Relation,
+    Section,
+)
 from bioglean.errors import BiogleanError
 from bioglean.formats.reading import read
+from bioglean.formats.terms.coded import read_coded_terms, read_mapped_terms
 from bioglean.formats.writing import write
+from bioglean.indexing import index
 from bioglean.pipeline import Pipeline, load
 from bioglean.training.config import MappingConfig
 from bioglean.vectors.comparison import compare_neighbours, plot_comparison
@@ -15,9 +29,12 @@ from bioglean.vectors.table import Vectors
 
 __all__ = [
     "BiogleanError",
+    "CodedTerm",
+    "Concept",
     "Document",
     "Evidence",
     "Link",
+    "MappedTerm",
     "MappingConfig",
     "Mention",
     "Pipeline",
@@ -26,12 +43,18 @@ __all__ = [
     "Vectors",
     "compare_neighbours",
     "evaluate",
+    "evaluate_mapping",
+    "index",
     "info",
     "load",
+    "map_file",
     "map_vectors",
     "neighbours",
     "plot_comparison",
     "read",
+    "read_coded_terms",
+    "read_mapped_terms",
+    "read_terminology",
     "read_vectors",
     "train",
     "train_vectors",

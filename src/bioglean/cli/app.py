@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from bioglean.cli import convert, evaluate, extract, info, train
+from bioglean.cli import convert, evaluate, extract, index, info, train
+from bioglean.cli import map as map_terms
 from bioglean.cli.vectors import convert as convert_vectors
 from bioglean.cli.vectors import map as map_vectors
 from bioglean.cli.vectors import neighbours
@@ -21,7 +22,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(extract.extract)
+app.command("map")(map_terms.map_terms)
 app.command()(convert.convert)
+app.command()(index.index)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(info.info)

@@ -1,38 +1,97 @@
+from functools import partial
 from typing import Annotated
 
 import typer
 
 import bioglean
 from bioglean.cli import options
+from bioglean.errors import UsageError
+from bioglean.formats.terms.coded import holds_terms
 from bioglean.scoring.evaluation import MEASURES, Scores
+from bioglean.scoring.mapping import TARGET_PRECISION, MappingScores
 
 
 def evaluate(
-    gold: Annotated[list[str], typer.Argument(metavar="GOLD", help="Annotated documents.")],
+    gold: Annotated[
+        list[str], typer.Argument(metavar="GOLD", help="Annotated documents, or coded terms.")
+    ],
     model: options.Model = None,
     predicted: Annotated[
         str | None, typer.Option(metavar="FILE", help="Score these predictions, not a model.")
     ] = None,
     given: options.GivenOption = None,
+    type: options.MappedType = None,
     as_json: options.Json = False,
     format: options.From = None,
     encoding: options.Encoding = None,
     column: options.Column = None,
+    answer_column: options.AnswerColumn = None,
+    header: options.Header = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Score a model, or its output, against annotated documents."""
+    """Score a model, or its output, against annotated documents or a table of coded terms."""
     inputs = options.Inputs(format, encoding, column, sheet)
-    scores = bioglean.evaluate(
-        inputs.read(gold),
-        model=model,
-        predicted=bioglean.read(predicted) if predicted else None,
-        given=given,
-    )
+    scores: Scores | MappingScores
+    tables = [each for each in gold if not format and holds_terms(each, encoding=encoding)]
+    if tables:
+        if len(tables) < len(gold) or given:
+            raise UsageError(f"{tables[0]}: coded terms go with neither documents nor --given.")
+        terms = column[-1] if column else None
+        read_coded = partial(
+            bioglean.read_coded_terms,
+            column=terms,
+            answer_column=answer_column,
+            header=header,
+            sheet=sheet,
+            encoding=encoding,
+        )
+        scores = bioglean.evaluate_mapping(
+            [row for each in gold for row in read_coded(each)],
+            model=model,
+            predicted=bioglean.read_mapped_terms(predicted, column=terms) if predicted else None,
+            type=type,
+        )
+    elif type or answer_column or header is not None:
+        raise UsageError("--type, --answer-column and --header apply only to a table of terms.")
+    else:
+        scores = bioglean.evaluate(
+            inputs.read(gold),
+            model=model,
+            predicted=bioglean.read(predicted) if predicted else None,
+            given=given,
+        )
     if as_json:
         options.print_json(scores.to_dict())
+    elif isinstance(scores, MappingScores):
+        _show_mapping(scores)
     else:
         _show(scores)
     inputs.finish()
+
+
+def _show_mapping(scores: MappingScores) -> None:
+    from rich.console import Console
+
+    from bioglean.cli.view import new_table
+
+    def percent(ratio: float | None) -> str:
+        return "-" if ratio is None else f"{100 * ratio:.1f}"
+
+    cut = "" if scores.threshold is None else f", from score {scores.threshold:.3f}"
+    figures = {
+        "Rows wholly right": scores.accuracy,
+        "Answers: precision": scores.answers.precision,
+        "Answers: recall": scores.answers.recall,
+        "Answers: F1": scores.answers.f1,
+        "Calibration error": scores.calibration_error,
+        "Rows accepted without review": scores.accepted.share,
+        "Accepted rows that are right": scores.accepted.precision,
+        f"Rows acceptable at {TARGET_PRECISION:.0%} precision{cut}": scores.acceptable.share,
+    }
+    table = new_table(f"{scores.rows:,} rows", "%", numeric=["%"])
+    for measure, ratio in figures.items():
+        table.add_row(measure, percent(ratio))
+    Console(highlight=False).print(table)
 
 
 def _show(scores: Scores) -> None:

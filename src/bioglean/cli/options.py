@@ -4,7 +4,6 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -12,9 +11,10 @@ import typer
 
 import bioglean
 from bioglean.document import Document
-from bioglean.errors import RecordError, UsageError
+from bioglean.errors import RecordError
 from bioglean.formats.reading import READERS, PathName
 from bioglean.formats.writing import FORMATS
+from bioglean.formats.writing import check_apart as check_apart
 from bioglean.pipeline import Given
 
 log = logging.getLogger("bioglean")
@@ -62,6 +62,52 @@ Sheet = Annotated[
     typer.Option(metavar="NAME", help="Read only this sheet.", rich_help_panel=_READING),
 ]
 
+TermColumn = Annotated[
+    str | None,
+    typer.Option(
+        "--column",
+        metavar="NAME|NUMBER",
+        help="The column of terms, by its heading or counting from 1.",
+        rich_help_panel=_READING,
+    ),
+]
+AnswerColumn = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|NUMBER",
+        help="The column that holds each term's answers, as names or codes.",
+        rich_help_panel=_READING,
+    ),
+]
+Header = Annotated[
+    bool | None,
+    typer.Option(
+        "--header/--no-header",
+        help="Whether a table of terms has a header, if that is not recognised.",
+        show_default=False,
+        rich_help_panel=_READING,
+    ),
+]
+MappedType = Annotated[
+    str | None,
+    typer.Option("--type", metavar="TYPE", help="Map terms only to concepts of this type."),
+]
+TerminologyType = Annotated[
+    str | None,
+    typer.Option(
+        "--type",
+        metavar="TYPE",
+        help="Pick this type from a terminology that has it, or else give it to all its concepts.",
+    ),
+]
+
+ModelOutput = Annotated[
+    str, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")
+]
+Base = Annotated[
+    str | None,
+    typer.Option(metavar="MODEL", help="Where the other stages come from, such as `default`."),
+]
 Output = Annotated[
     str | None,
     typer.Option("--output", "-o", metavar="OUT", help="A file, whose ending picks the format."),
@@ -105,16 +151,6 @@ def print_json(value: object) -> None:
 def listed(values: list[str] | None) -> list[str]:
     """Let an option be repeated, or take its values with commas between."""
     return [name.strip() for value in values or () for name in value.split(",")]
-
-
-def check_apart(output: str | None, inputs: Iterable[str]) -> None:
-    """An output may hold less than its input did, so it must not take its place."""
-    if (
-        output
-        and Path(output).exists()
-        and any(Path(each).exists() and Path(each).samefile(output) for each in inputs)
-    ):
-        raise UsageError(f"{output}: is also an input. Write to another name.")
 
 
 @dataclass

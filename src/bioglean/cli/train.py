@@ -11,9 +11,7 @@ log = logging.getLogger("bioglean")
 
 def train(
     corpora: Annotated[list[str], typer.Argument(metavar="CORPUS", help="Annotated documents.")],
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")
-    ],
+    output: options.ModelOutput,
     dev: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Held-out documents. By default, a tenth of the corpus."),
@@ -27,10 +25,8 @@ def train(
     terms: Annotated[
         str | None, typer.Option(metavar="FILE", help="The terminology to link to.")
     ] = None,
-    base: Annotated[
-        str | None,
-        typer.Option(metavar="MODEL", help="Where the other stages come from, such as `default`."),
-    ] = None,
+    type: options.TerminologyType = None,
+    base: options.Base = None,
     vectors: Annotated[
         str | None, typer.Option(metavar="FILE", help="Word vectors, if not the bundled ones.")
     ] = None,
@@ -49,6 +45,7 @@ def train(
         dev=dev,
         stages=None if stages is None else options.listed([stages]),
         terms=terms,
+        type=type,
         base=base,
         vectors=vectors,
         config=config,

@@ -1,4 +1,4 @@
-"""Documents as a terminal shows them."""
+"""Documents and mapped terms as a terminal shows them."""
 
 import re
 import zlib
@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bioglean.document import Document, Mention, concepts_of
+from bioglean.document import Document, MappedTerm, Mention, concepts_of
+from bioglean.formats.terms.answers import described
 
 _COLOURS = {"Chemical": "cyan", "Disease": "red"}
 _OTHER_COLOURS = ("green", "magenta", "yellow", "blue")
@@ -27,6 +28,26 @@ def show(documents: Iterable[Document]) -> None:
             if table.row_count:
                 console.print("", table)
         console.print()
+
+
+def show_mapped(answers: Iterable[MappedTerm]) -> None:
+    table = new_table("Term", "Code", "Name", "Score", "Method", "Review")
+    try:
+        for mapped in answers:
+            links = mapped.links
+            name = plain("\n".join(link.name or "" for link in links))
+            notes = [f"also {' '.join(link.other_ids)}" for link in links if link.other_ids]
+            notes += [f"or {described(each)}" for each in mapped.candidates]
+            table.add_row(
+                plain(mapped.term, "bold"),
+                plain("\n".join(link.id for link in links), "cyan"),
+                Text("\n").join(filter(None, [name, *(plain(each, "dim") for each in notes)])),
+                _score(mapped.score),
+                plain("\n".join(link.method or "" for link in links), "dim"),
+                plain((mapped.reason or "yes") if mapped.review else "", "yellow"),
+            )
+    finally:
+        Console(highlight=False).print(table)
 
 
 def plain(text: str, style: str = "") -> Text:

@@ -38,7 +38,7 @@ _BANNER_SIZE = 1000
 
 def detect(source: Source) -> str:
     by_ending = ENDINGS.get(source.ending, "text")
-    if format := _binary(source, by_ending) or _structured(source, by_ending):
+    if format := binary_format(source) or _structured(source, by_ending):
         return format
     head = source.head
     if source.ending == ".txt" and source.path and source.path.with_suffix(".ann").is_file():
@@ -62,9 +62,9 @@ def detect(source: Source) -> str:
     return by_ending
 
 
-def _binary(source: Source, by_ending: str) -> str | None:
+def binary_format(source: Source) -> str | None:
     start = source.start
-    if start.startswith(_CONTAINERS) and (by_ending == "xlsx" or b"xl/" in start):
+    if start.startswith(_CONTAINERS) and (ENDINGS.get(source.ending) == "xlsx" or b"xl/" in start):
         return "xlsx"
     if start.startswith(_CONTAINERS + _ARCHIVES) or start[257:262] == b"ustar":
         raise source.bad_file(

@@ -1,7 +1,7 @@
 """From paths to a stream of documents."""
 
-import codecs
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -22,7 +22,14 @@ from bioglean.formats import (
 from bioglean.formats.bioc import as_json, as_xml
 from bioglean.formats.checks import MAX_DOCUMENT_CHARACTERS
 from bioglean.formats.detection import ENDINGS, detect
-from bioglean.formats.source import ReadOptions, Records, Source, ending_of, open_source
+from bioglean.formats.source import (
+    ReadOptions,
+    Records,
+    Source,
+    ending_of,
+    known_encoding,
+    open_source,
+)
 from bioglean.formats.tables import readers as tables
 from bioglean.runtime.progress import Advance, progress
 from bioglean.runtime.tally import Tally
@@ -73,16 +80,13 @@ def read(
     format = format and format.lower()
     if format is not None and format not in READERS:
         raise UsageError(f"Cannot read {format!r}. The formats are {', '.join(READERS)}.")
-    try:
-        encoding = encoding and codecs.lookup(encoding).name
-        "".encode(encoding or "utf-8")
-    except LookupError:
-        raise UsageError(f"There is no text encoding named {encoding!r}.") from None
     options = ReadOptions(
-        encoding, (column,) if isinstance(column, str) else tuple(column), sheet, term_lists
+        known_encoding(encoding),
+        (column,) if isinstance(column, str) else tuple(column),
+        sheet,
+        term_lists,
     )
-    names = [paths] if isinstance(paths, str | PathLike) else paths
-    files = _one_of_each_pair([file for name in names for file in _files(name, format)])
+    files = _one_of_each_pair([file for name in each_path(paths) for file in _files(name, format)])
 
     def documents() -> Iterator[Document]:
         broken: list[InputError] = []
@@ -100,6 +104,25 @@ def read(
             raise InputError("\n".join(map(str, broken)))
 
     return documents()
+
+
+def each_path(paths: PathName | Iterable[PathName]) -> list[PathName]:
+    return [paths] if isinstance(paths, str | PathLike) else list(paths)
+
+
+def file_at(name: PathName) -> Path | None:
+    """Return the path that a name stands for, or None for standard input or output."""
+    return None if name == STANDARD_STREAM else Path(name)
+
+
+@contextmanager
+def open_reported(
+    name: PathName, *, encoding: str | None, sheet: str | None = None
+) -> Iterator[Source]:
+    """Open a file that is read in one go, and report afterwards what was left out of it."""
+    with open_source(file_at(name), ReadOptions(known_encoding(encoding), sheet=sheet)) as source:
+        yield source
+        source.repairs.report(source.name)
 
 
 def _files(name: PathName, format: str | None) -> Sequence[Path | None]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from bioglean.document import Document
-from bioglean.errors import InputError, RecordError
+from bioglean.errors import InputError, RecordError, UsageError
 from bioglean.formats.checks import complete
 from bioglean.runtime.tally import Tally
 
@@ -157,6 +157,15 @@ class Source:
             raise self.bad_file(self._line, "the compressed file is cut off here.") from None
         except (OSError, zlib.error) as error:
             raise self.bad_file(self._line, f"cannot be read: {error}.") from None
+
+
+def known_encoding(name: str | None) -> str | None:
+    """Return Python's own name for a text encoding."""
+    try:
+        "".encode(name or "utf-8")
+        return name and codecs.lookup(name).name
+    except LookupError:
+        raise UsageError(f"There is no text encoding named {name!r}.") from None
 
 
 def ending_of(path: Path) -> str:

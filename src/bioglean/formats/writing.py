@@ -14,7 +14,7 @@ from bioglean.errors import BiogleanError, InputError, UsageError
 from bioglean.formats import brat, conll, jsonl, pubtator
 from bioglean.formats.bioc import as_json, as_xml
 from bioglean.formats.checks import complete
-from bioglean.formats.reading import STANDARD_STREAM, PathName
+from bioglean.formats.reading import PathName, file_at
 from bioglean.formats.selection import Selection
 from bioglean.formats.source import ending_of
 from bioglean.formats.tables import writers as tables
@@ -58,7 +58,7 @@ def write(
     A table holds `mentions`, `relations` or their `summary`; a workbook holds all three.
     If `documents` raises, what came before stays in `PATH.partial` and `path` is not touched.
     """
-    target = None if path == STANDARD_STREAM else Path(path)
+    target = file_at(path)
     format = _format(target, format, table)
     selection = Selection(types=types, relations=relations, min_score=min_score)
     checked = selection.watching(
@@ -67,7 +67,7 @@ def write(
     # Input that fails at once leaves no unfinished file to puzzle over.
     checked = chain(list(islice(checked, 1)), checked)
     losses = Tally()
-    try:
+    with noting_partial(target):
         if format in _TABLE_WRITERS:
             names = tables.VIEWS if format == "xlsx" else [table or "mentions"]
             views = {name: tables.VIEWS[name]() for name in sorted(names, key=lambda n: n != table)}
@@ -79,23 +79,36 @@ def write(
         else:
             with open_output(target) as file:
                 _DOCUMENT_WRITERS[format](map(selection.document, checked), file, losses)
-    except (BiogleanError, KeyboardInterrupt) as error:
-        if target and partial_path(target).exists():
-            error.add_note(f"{target} was not written. What was done is in {target}.partial.")
-        raise
     losses.report(str(target or "standard output"))
+
+
+def check_apart(output: PathName | None, inputs: Iterable[PathName]) -> None:
+    """An output may hold less than its input did, so it must not take its place."""
+    if (
+        output
+        and Path(output).exists()
+        and any(Path(each).exists() and Path(each).samefile(output) for each in inputs)
+    ):
+        raise UsageError(f"{output}: is also an input. Write to another name.")
+
+
+def output_format(path: Path | None, named: str | None, formats: Collection[str]) -> str:
+    """Return the one of `formats` that is named, or else that the ending implies."""
+    format = named.lower() if named else _ENDINGS.get(ending_of(path)) if path else "jsonl"
+    if format is None or format not in formats:
+        problem = f"Cannot write {named!r}." if named else f"{path}: its ending names no format."
+        endings = ", ".join(ending for ending, name in _ENDINGS.items() if name in formats)
+        raise UsageError(f"{problem} End the name in {endings}, or give --to {'|'.join(formats)}.")
+    if path and path.is_dir() and format != "brat":
+        raise UsageError(f"{path}: is a folder, and {format} is written to a file.")
+    return format
 
 
 def _format(path: Path | None, named: str | None, table: str | None) -> str:
     """Settle the format, and refuse a wrong call before any work is done."""
     if table is not None and table not in tables.VIEWS:
         raise UsageError(f"There is no table {table!r}; choose from {', '.join(tables.VIEWS)}.")
-    implied = _ENDINGS.get(ending_of(path)) if path else "tsv" if table else "jsonl"
-    format = named.lower() if named else implied
-    if format not in FORMATS:
-        problem = f"Cannot write {named!r}." if named else f"{path}: its ending names no format."
-        endings = ", ".join(_ENDINGS)
-        raise UsageError(f"{problem} End the name in {endings}, or give --to {'|'.join(FORMATS)}.")
+    format = output_format(path, named or ("tsv" if table and not path else None), FORMATS)
     if table and format not in _TABLE_WRITERS:
         raise UsageError(f"--table needs an output that is a table: {', '.join(_TABLE_WRITERS)}.")
     if format == "brat":
@@ -103,8 +116,6 @@ def _format(path: Path | None, named: str | None, table: str | None) -> str:
             raise UsageError("brat's files need a folder. Name one with -o.")
         # An earlier folder may since have been corrected by hand.
         check_replaceable(path, own=set(), kind="an empty folder")
-    elif path and path.is_dir():
-        raise UsageError(f"{path}: is a folder, and {format} is written to a file.")
     return format
 
 
@@ -113,6 +124,17 @@ def _checked(document: Document) -> Document:
         return complete(document)
     except ValueError as error:
         raise InputError(f"Document {document.id}: {error}") from None
+
+
+@contextmanager
+def noting_partial(path: Path | None) -> Iterator[None]:
+    """Add to an error where the unfinished output is."""
+    try:
+        yield
+    except (BiogleanError, KeyboardInterrupt) as error:
+        if path and partial_path(path).exists():
+            error.add_note(f"{path} was not written. What was done is in {path}.partial.")
+        raise
 
 
 @contextmanager

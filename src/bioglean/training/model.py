@@ -1,7 +1,6 @@
 """From corpora to a model folder."""
 
 import logging
-import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,16 +12,14 @@ from bioglean.document import Document
 from bioglean.errors import InputError, UsageError
 from bioglean.formats.reading import PathName
 from bioglean.pipeline import STAGES, Given, Pipeline
-from bioglean.runtime.atomic import check_replaceable, publishing
+from bioglean.runtime.drafting import drafting, inherit
 from bioglean.runtime.manifest import (
-    MANIFEST_FILE,
     STAGE_NAMES,
     Credit,
     Manifest,
     StageName,
     StageRecord,
     hash_files,
-    write_json,
 )
 from bioglean.scoring.evaluation import ALL_TYPES, score
 from bioglean.training.config import Config
@@ -33,10 +30,6 @@ from bioglean.training.resources import Resources
 from bioglean.training.tagger import train_tagger
 
 log = logging.getLogger("bioglean")
-
-
-def check_model_path(path: PathName) -> None:
-    check_replaceable(Path(path), own={MANIFEST_FILE, *STAGE_NAMES}, kind="a model")
 
 
 def train_model(
@@ -52,20 +45,14 @@ def train_model(
     """Train some stages, and copy the others from the base model, if there is one."""
     data = split(corpora, dev, share=config.held_out_share, seed=seed)
     wanted = _stages_to_train(stages, data, has_terms=bool(resources.concepts))
-    inherited = resources.base
-    with publishing(Path(output)) as folder, reproducible(seed):
-        folder.mkdir()
-        run = _Run(
-            folder, Manifest(description=config.description), corpora, data, resources, config, seed
-        )
+    with drafting(output, config.description) as draft, reproducible(seed):
+        run = _Run(draft.path, draft.manifest, corpora, data, resources, config, seed)
         trainers = {"entities": run.entities, "links": run.links, "relations": run.relations}
         for name in STAGE_NAMES:
             if name in wanted:
                 trainers[name]()
-            elif inherited and name in inherited.manifest.stages:
-                shutil.copytree(inherited.path / name, folder / name, copy_function=shutil.copyfile)
-                run.manifest.stages[name] = inherited.manifest.stages[name]
-        write_json(run.manifest, folder / MANIFEST_FILE)
+            elif resources.base:
+                inherit(draft, resources.base, name)
     return run.manifest
 
 
@@ -130,6 +117,12 @@ class _Run:
         concepts, config = self.resources.concepts, self.config.links
         types = list(dict.fromkeys(concept.type for concept in concepts))
         data = self.data.labelled_for(types)
+        if not data.training:
+            log.warning(
+                "links: the corpus has no mentions of the terminology's type, %s. "
+                "Name the type that it is for with --type.",
+                ", ".join(types),
+            )
         log.info("links: indexing %s concepts", f"{len(concepts):,}")
         build_linker(
             self.folder / "links", concepts, data.training, strict_types=config.strict_types

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from bioglean.concepts.terminology import Concept, read_terminology
+from bioglean.concepts.terminologies.reading import read_terminology
+from bioglean.concepts.terminology import Concept
 from bioglean.errors import InputError
 from bioglean.formats.reading import PathName
 from bioglean.formats.source import open_source
@@ -26,10 +27,11 @@ class Resources:
     terms_file: PathName | None
     lexicon_file: PathName | None
     base: ModelFolder | None
+    terms_type: str | None = None
 
     @cached_property
     def concepts(self) -> list[Concept]:
-        return read_terminology(self.terms_file) if self.terms_file else []
+        return read_terminology(self.terms_file, type=self.terms_type) if self.terms_file else []
 
     @cached_property
     def vectors(self) -> Vectors:

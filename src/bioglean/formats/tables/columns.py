@@ -41,7 +41,7 @@ class Header:
 
     def __init__(self, cells: Cells, wanted: Sequence[str]) -> None:
         self.names = [as_text(cell) for cell in cells]
-        keys = [*map(_key, self.names)]
+        keys = [*map(heading_key, self.names)]
         self.roles = {
             role: [keys.index(heading) for heading in headings.split() if heading in keys]
             for role, headings in _HEADINGS.items()
@@ -49,7 +49,7 @@ class Header:
         self.texts = [(role, place) for role in _TEXT_ROLES for place in self.roles[role][:1]]
         if wanted:
             kinds = {place: role for role, place in self.texts}
-            places = [keys.index(key) for key in map(_key, wanted) if key in keys]
+            places = [keys.index(key) for key in map(heading_key, wanted) if key in keys]
             is_whole = len(places) == len(wanted)
             self.texts = [(kinds.get(place, "text"), place) for place in places if is_whole]
 
@@ -90,13 +90,17 @@ def documents(rows: Iterable[Row], *, name: str, stem: str, options: ReadOptions
         elif not header.texts:
             yield Document(id=f"{stem}-{number}", text="\t".join(map(as_text, row[1])))
         elif any(map(as_text, row[1][width:])):
-            yield RecordError(
-                f"{row[0]}: has {len(row[1])} cells under {width} headings. "
-                "A cell that holds the separator needs quotes."
-            )
+            yield too_wide(*row, width)
         else:
             cells = [*row[1][:width], *[None] * (width - len(row[1]))]
             yield header.document(cells, default_id=f"{stem}-{number}")
+
+
+def too_wide(place: str, cells: Cells, width: int) -> RecordError:
+    return RecordError(
+        f"{place}: has {len(cells)} cells under {width} headings. "
+        "A cell that holds the separator needs quotes."
+    )
 
 
 def as_text(cell: Any) -> str:
@@ -132,5 +136,5 @@ def _find_header(
     return headers[best], chain(top[best + 1 :], rows)
 
 
-def _key(heading: str) -> str:
+def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold()) or heading

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, BinaryIO
 
@@ -43,16 +44,28 @@ def table_rows(documents: Iterable[Document], tables: Tables, selection: Selecti
         raise failure
 
 
-def write_delimited(rows: Rows, tables: Tables, file: BinaryIO, *, separator: str) -> None:
+@contextmanager
+def delimited_writer(file: BinaryIO, separator: str) -> Iterator[Any]:
     """Excel needs a byte order mark to take CSV as UTF-8. TSV, which scripts read, has none."""
     text = io.TextIOWrapper(file, "utf-8-sig" if separator == "," else "utf-8", newline="")
     try:
         ending = "\r\n" if separator == "," else "\n"
-        writer = csv.writer(text, delimiter=separator, lineterminator=ending)
-        writer.writerows(view.columns for view in tables.values())
-        writer.writerows(map(_inert, row) for _, row in rows)
+        yield csv.writer(text, delimiter=separator, lineterminator=ending)
     finally:
         text.detach()
+
+
+def new_workbook(file: BinaryIO) -> Any:
+    import xlsxwriter
+
+    options = {"constant_memory": True, "use_zip64": True, "remove_timezone": True}
+    return xlsxwriter.Workbook(file, options)
+
+
+def write_delimited(rows: Rows, tables: Tables, file: BinaryIO, *, separator: str) -> None:
+    with delimited_writer(file, separator) as writer:
+        writer.writerows(view.columns for view in tables.values())
+        writer.writerows(map(_inert, row) for _, row in rows)
 
 
 def write_parquet(rows: Rows, tables: Tables, file: BinaryIO) -> None:
@@ -76,9 +89,7 @@ def write_parquet(rows: Rows, tables: Tables, file: BinaryIO) -> None:
 
 def write_workbook(rows: Rows, tables: Tables, file: BinaryIO) -> None:
     """A table that outgrows a sheet goes on in another, and a long cell in the next free ones."""
-    import xlsxwriter
-
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
+    with new_workbook(file) as workbook:
         bold = workbook.add_format({"bold": True})
 
         def new_sheet(name: str, number: int) -> Any:
