@@ -93,6 +93,11 @@ def test_the_terms_are_found(mapped, name, content, options):
     assert [row[header.index("code")] for row in rows] == ["001.10", "1E5"]
 
 
+def test_a_single_column_is_not_split_at_its_semicolons(mapped):
+    rows = ["诊断", "痛风;哮喘", "高血压;痛风"]
+    assert [row[0] for row in mapped("in.csv", "\n".join(rows))] == rows
+
+
 def test_a_workbook_keeps_its_cell_types_and_layout(model, tmp_path):
     day = datetime.date(2024, 3, 1)
     with xlsxwriter.Workbook(tmp_path / "in.xlsx", {"default_date_format": "d/m/yy"}) as book:

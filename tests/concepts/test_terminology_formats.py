@@ -217,6 +217,7 @@ def test_a_type_is_picked_from_mesh_or_names_all_of_it(mesh):
         ("t.owl", '<?xml version="1.0"?><rdf:RDF/>', "use the .obo or .json release"),
         ("t.xml", "<DescriptorRecordSet><DescriptorRecord>", "the XML is cut off"),
         ("MRCONSO.RRF", "C0000001|ENG|P|L1", "line 1: has 4 fields"),
+        ("t.txt", "1|t|Gout.\n1|a|Sore.\n", "a corpus, not a terminology"),
         ("MRSTY.RRF", "C0000001|T047|B|Disease|AT1||", "this is not MRCONSO.RRF"),
     ],
 )

@@ -85,6 +85,15 @@ def test_a_standard_term_is_its_own_id(concepts):
     ]
 
 
+def test_a_tab_or_a_semicolon_may_be_part_of_a_name(concepts):
+    first, *_ = concepts("t.csv", "CML,t(9;22) leukemia; CGL\nfemur,thigh\tbone\ntibia,shin\n")
+    assert first.names == ["CML", "t(9;22) leukemia", "CGL"]
+
+
+def test_dates_and_counts_are_not_taken_for_codes(concepts):
+    assert concepts("t.csv", "name,added,uses\nGout,2024-03-01,12\n")[0].id == "Gout"
+
+
 def test_commas_do_not_split_a_plain_list(concepts):
     names = ["Asthma, allergic", "Diabetes, type 2", "name", '"Wet" lung']
     assert [each.id for each in concepts("t.txt", "\n".join(names))] == names

@@ -1,13 +1,19 @@
 """JSON Lines: one concept a line, with the fields of `Concept`."""
 
+from typing import Annotated
+
 import msgspec
 
 from bioglean.concepts.terminologies.entries import UNTYPED, Entries
 from bioglean.concepts.terminology import Concept
 from bioglean.formats.source import Source
 
+_Text = Annotated[str, msgspec.Meta(min_length=1)]
+
 
 class _Line(Concept, gc=False):
+    id: _Text
+    name: _Text
     type: str = UNTYPED
 
 

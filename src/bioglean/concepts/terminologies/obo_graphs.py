@@ -65,7 +65,9 @@ def read_obo_graphs(source: Source) -> Entries:
             if edge.pred.endswith(_IS_A):
                 parents[edge.sub].append(edge.obj)
         for node in graph.nodes:
-            if (node.type or "CLASS").upper() == "CLASS":
+            if node.type == "INDIVIDUAL":
+                source.repairs.add("individuals, which are not classes, left out", node.id)
+            elif node.type != "PROPERTY":
                 yield from _term(node, parents[node.id]).entries(source.repairs)
 
 

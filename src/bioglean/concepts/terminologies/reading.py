@@ -9,7 +9,7 @@ from bioglean.concepts.terminologies import ctd, jsonl, mesh, obo, obo_graphs, t
 from bioglean.concepts.terminologies.entries import Entries, Entry, merged, typed
 from bioglean.concepts.terminology import Concept
 from bioglean.errors import InputError, UsageError
-from bioglean.formats import xml
+from bioglean.formats import pubtator, xml
 from bioglean.formats.reading import PathName, each_path, file_at
 from bioglean.formats.source import ReadOptions, Source, known_encoding, open_source
 from bioglean.runtime.tally import Tally
@@ -80,6 +80,8 @@ def _entries(source: Source, subset: umls.Subset) -> Entries:
         return umls.read_umls(source, subset)
     if ending == ".rrf":
         raise source.bad_file(1, "this is not MRCONSO.RRF. Give that; it brings the other files.")
+    if pubtator.TEXT_LINE.match(head):
+        raise source.bad_file(1, "this is a corpus, not a terminology. Give it with --examples.")
     if header := ctd.HEADER.search(head):
         return ctd.read_ctd(source, header)
     return tables.read_table(source)

@@ -16,13 +16,14 @@ log = logging.getLogger("bioglean")
 _HEADINGS = Headings(
     {
         "parents": "parents? parent(?:id|code)s? isa (?:父|上)[级类]?(?:编码|代码|id)?",
-        "alternative ids": "alt(?:ernative|ernate)?(?:id|code)s? (?:旧|原|曾用)(?:编码|代码)",
+        "alternative ids": "alt.*(?:id|code)s? (?:旧|原|曾用)(?:编码|代码)",
         "replaced by": "replacedby 替代(?:编码|代码)",
         "obsolete": "(?:is)?(?:obsolete|deprecated|retired) (?:是否)?(?:废止|停用|作废)",
         "synonyms": r"(?:exact)?synonyms?\d* alias(?:es|s)?\d* (?:alt|alternative|other)names? "
         r"abbreviations? (?:同义词|别名|别称|俗称|简称|缩写|原始词)\d*",
         "type": "(?:entity|concept)?type 类型",
-        "code": f"{CODE_HEADINGS} (?:concept|term|class)?id identifier 编号",
+        "code": f"{CODE_HEADINGS} identifier "
+        "(?:concept|term|class|disease|chemical|drug|gene)?id 编号",
         "name": "(?:preferred|standard|canonical)(?:name|term|label)? 标准(?:词|名|名称|术语) "
         "names? 名称 (?:concept|term|disease|diagnosis|procedure|drug)name label terms? 术语 "
         "(?:疾病|诊断|手术|操作|手术操作|药品|中文)名称? display title "
@@ -32,8 +33,8 @@ _HEADINGS = Headings(
 _SINGLE = ("code", "name", "type", "obsolete")
 _TRUE = frozenset(["true", "yes", "y", "1", "x", "是"])
 _SEPARATOR = re.compile(r"\||##|\n")
-_SEMICOLON = re.compile("[;；]")
-_MOST = 0.8
+_SEMICOLON = re.compile(r"[;；](?![^(]*\))")  # but not that of t(9;22)
+_MOST = 2 / 3
 
 Places = dict[str, list[int]]
 
@@ -55,11 +56,12 @@ def read_table(source: Source) -> Entries:
         name, synonyms = text_in(cells, name_at), listed(cells, "synonyms")
         if beyond and len(cells) > beyond:
             synonyms += (text_in(cells, each) for each in range(beyond, len(cells)))
+        name = name or next(iter(synonyms), "")
         code = name if code_at is None else text_in(cells, code_at)
         if code and text_in(cells, obsolete_at).lower() in _TRUE:
             dropped.add("obsolete terms, left out", code)
             yield Obsolete(code, listed(cells, "replaced by"))
-        elif not (code and (name := name or next(iter(synonyms), ""))):
+        elif not (code and name):
             dropped.add("rows with no code or no name, left out", place)
         else:
             if code_at is not None and isinstance(cells[code_at], float) and "." in code:
@@ -89,17 +91,17 @@ def _layout(grid: Grid) -> Places:
     codes = [place for place in _code_columns(grid) if place in free]
     if "code" not in places and codes and len(free) + ("name" in places) > 1:
         code = next((each for each in codes if not _counts_rows(sample[each])), codes[0])
-        if code != min(sample) and all(map(str.isdecimal, sample[code])):
+        if code == min(sample) or not all(map(str.isdecimal, sample[code])):
+            places["code"] = [code]
+            free.remove(code)
+        elif not grid.has_header:
             raise grid.problem(
                 f"the numbers in {grid.label(code)} may be codes or counts.",
-                "Give the columns headings, with `code` over the codes if there are any.",
+                "Give the columns headings: `name`, and `code` if there are codes.",
             )
-        places["code"] = [code]
-        free.remove(code)
-    texts = [place for place in free if place not in codes] or free
-    if "name" not in places and (texts or "synonyms" in places):
-        places["name"] = [(texts or places["synonyms"]).pop(0)]
-    if "name" not in places:
+    if "name" not in places and (texts := [each for each in free if each not in codes] or free):
+        places["name"] = texts[:1]
+    if not places.keys() & {"name", "synonyms"}:
         raise grid.problem("has no column of names.", "Put `name` over that column.")
     if not grid.has_header:
         places["synonyms"] = [each for each in free if each > places["name"][0]]

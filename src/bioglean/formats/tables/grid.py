@@ -198,7 +198,8 @@ def _best_sheet(source: Source, headings: Headings, header: bool | None) -> Grid
 def _separator(source: Source, headings: Headings) -> str | None:
     """Return the separator that shows a header or else splits most lines, if the file has one."""
     lines = list(islice(filter(str.strip, source.head.split("\n")), _SAMPLE_ROWS))
-    is_table = source.ending in (".csv", ".tsv")
+    is_list = "term" in headings.places(lines[:1])
+    is_table = source.ending in (".csv", ".tsv") and not is_list
     # A list's terms hold commas and semicolons too, so without a header these need some sign.
     may_split = is_table or max(headings.numbered.values(), default=1) > 1
 
@@ -206,12 +207,13 @@ def _separator(source: Source, headings: Headings) -> str | None:
         rows = (next(csv.reader([line], delimiter=separator)) for line in lines)
         split = [cells for cells in rows if len(cells) > 1]
         likelihood = max(map(headings.likelihood, split[:_HEADER_ROWS]), default=(0, 0))
+        is_common = 2 * len(split) > len(lines)
+        is_tabbed = separator == "\t" and (is_common or source.ending != ".csv")
         if likelihood > (0, 1):
-            return likelihood, separator == "\t", len(split), 0
-        is_common = 2 * len(split) > len(lines) and may_split
-        if not (is_common or (split and separator == "\t")):
+            return likelihood, is_tabbed, len(split), 0
+        if not (split and (is_tabbed or (is_common and may_split))):
             return (0, 0), False, 0, 0
-        return (0, 0), separator == "\t", len(split), max(Counter(map(len, split)).values())
+        return (0, 0), is_tabbed, len(split), max(Counter(map(len, split)).values())
 
     found = {separator: evidence(separator) for separator in SEPARATORS}
     best = max(found, key=found.__getitem__)

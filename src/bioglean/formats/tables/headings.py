@@ -10,9 +10,12 @@ from bioglean.formats.tables.columns import Cells, as_text, heading_key
 Column = str | int
 """A column as a user names it: by its heading, or by its number, from 1."""
 
-CODE_HEADINGS = r"codes? 编码 代码 cui curie icd\d*(?:cm|pcs)? .*codes? .*(?:编码|代码)"
+CODE_HEADINGS = (
+    r"codes? 编码 代码 (?:rx)?cui curie sctid icd\d*(?:cm|pcs)? .*codes? .*(?:编码|代码)"
+)
 
 _NUMBER = re.compile(r"-?\d{1,3}")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}")
 _CODE = re.compile(r"[A-Za-z][\w.]*:[!-~]+|(?=.*\d)(?!.*[a-z]{4})[!-~†]+|[A-Za-z]+_\d+", re.ASCII)
 
 
@@ -56,4 +59,4 @@ class Headings:
 
 
 def looks_like_code(text: str) -> bool:
-    return bool(_CODE.fullmatch(text))
+    return bool(_CODE.fullmatch(text)) and not _DATE.match(text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from bioglean.errors import InputError
+from bioglean.formats.detection import ENDINGS
 from bioglean.formats.reading import PathName, open_reported
 from bioglean.formats.source import Source
 from bioglean.formats.tables.columns import Cells, as_text
@@ -65,9 +66,16 @@ def _table(source: Source, column: Column | None, header: bool | None) -> TermTa
     if grid.is_empty:
         source.repairs.add("files that hold no terms", source.name)
         return TermTable([cells for _, cells in grid.rows()])
-    if header is None and not grid.has_header and _has_unknown_header(grid):
-        grid.assume_header()
-        log.info("%s: the first row is taken as a header. If not, give --no-header.", grid.place)
+    if header is None and not grid.has_header:
+        if _has_unknown_header(grid):
+            grid.assume_header()
+            log.info(
+                "%s: the first row is taken as a header. If not, give --no-header.", grid.place
+            )
+        elif ENDINGS.get(source.ending) in ("csv", "xlsx"):
+            log.info(
+                "%s: the first row is mapped too. If it is a header, give --header.", grid.place
+            )
     place = _term_column(grid)
     if grid.has_header and column is None:
         log.info("%s: mapping %s", grid.place, grid.label(place))
