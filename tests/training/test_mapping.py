@@ -48,6 +48,15 @@ def test_a_rotation_is_found_exactly_by_both_linear_maps(sets):
     assert (report.procrustes.retrieval, report.least_squares.error) == (1, 0)
 
 
+def test_words_that_only_the_source_has_do_not_handicap_the_linear_maps(sets):
+    source = sets[0]
+    rotated = Vectors(source.words, source.matrix @ np.linalg.qr(source.matrix[:12])[0])
+    rare = [f"rare{number}" for number in range(len(source))]
+    larger = Vectors(source.words + rare, np.concatenate([source.matrix, source.matrix + 3]))
+    _, report = bioglean.map_vectors(larger, rotated, config=QUICK)
+    assert (report.procrustes.retrieval, report.least_squares.error) == (1, 0)
+
+
 def test_filling_keeps_the_targets_own_vectors(sets):
     filled, _ = bioglean.map_vectors(*sets, fill=True, config=QUICK)
     assert filled.words == sets[0].words

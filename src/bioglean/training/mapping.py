@@ -15,8 +15,7 @@ from bioglean.training.loop import fit, reproducible
 from bioglean.vectors.alignment import (
     MappingReport,
     Pivots,
-    Space,
-    choose_pivots,
+    align,
     judge,
     least_squares,
     procrustes,
@@ -29,9 +28,8 @@ _ACTIVATIONS = {"relu": torch.relu, "tanh": torch.tanh}
 def map_onto(
     source: Vectors, target: Vectors, config: MappingConfig, *, fill: bool, seed: int
 ) -> tuple[Vectors, MappingReport]:
-    sources, targets = Space(source), Space(target)
-    training, held_out, shared = choose_pivots(
-        sources, targets, choice=config.pivots, count=config.count, folds=config.folds, seed=seed
+    sources, targets, training, held_out, shared = align(
+        source, target, choice=config.pivots, count=config.count, folds=config.folds, seed=seed
     )
     all_targets = targets.normalised(slice(None))
     with reproducible(seed):

@@ -20,11 +20,15 @@ _ROWS_A_BLOCK = 4096
 
 
 class Space:
-    """A set's vectors, centred and of unit length, and the way back to its own centre and scale."""
+    """A set's vectors, centred and of unit length, and the way back to its own centre and scale.
 
-    def __init__(self, vectors: Vectors) -> None:
+    The centre is that of the pivots. A large set's own lies among its rare words, and the linear
+    maps, which have no bias to make up for that, would look worse than they are.
+    """
+
+    def __init__(self, vectors: Vectors, pivots: Ints) -> None:
         self.vectors = vectors
-        self._centre = vectors.matrix.mean(axis=0, dtype=np.float64).astype(np.float32)
+        self._centre = vectors.matrix[pivots].mean(axis=0, dtype=np.float64).astype(np.float32)
         sample = vectors.matrix[:: 1 + len(vectors) // 10_000] - self._centre
         self._length = np.median(np.linalg.norm(sample, axis=1))
 
@@ -48,8 +52,15 @@ class Pivots(NamedTuple):
     targets: Floats
     rows: Ints
 
-    def take(self, places: Ints | slice) -> "Pivots":
-        return Pivots(self.sources[places], self.targets[places], self.rows[places])
+
+class Alignment(NamedTuple):
+    """Two sets, with shuffled pivots to train on and others that are held out."""
+
+    source: Space
+    target: Space
+    training: Pivots
+    held_out: Pivots
+    shared_words: int
 
 
 class Quality(msgspec.Struct):
@@ -72,11 +83,10 @@ class MappingReport(msgspec.Struct):
     procrustes: Quality
 
 
-def choose_pivots(
-    source: Space, target: Space, *, choice: PivotChoice, count: int, folds: int, seed: int
-) -> tuple[Pivots, Pivots, int]:
-    """Return pivots to train on, shuffled; pivots held out; and the count of shared words."""
-    source_rows = source.vectors.rows(target.vectors.words)
+def align(
+    source: Vectors, target: Vectors, *, choice: PivotChoice, count: int, folds: int, seed: int
+) -> Alignment:
+    source_rows = source.rows(target.words)
     shared = np.flatnonzero(source_rows >= 0)
     random = np.random.default_rng(seed)
     chosen = random.permutation(shared) if choice == "random" else shared
@@ -87,9 +97,14 @@ def choose_pivots(
             f"There are only {len(chosen):,} pivots, from {len(shared):,} words that the two sets "
             f"share, and at least {needed} are needed. Words must match exactly, case included."
         )
-    pivots = Pivots(source.normalised(source_rows[chosen]), target.normalised(chosen), chosen)
-    held_out = min(round(_HELD_OUT_SHARE * len(chosen)), _MAX_HELD_OUT)
-    return pivots.take(slice(held_out, None)), pivots.take(slice(held_out)), len(shared)
+    held_out_count = min(round(_HELD_OUT_SHARE * len(chosen)), _MAX_HELD_OUT)
+    held_out, training = np.split(chosen, [held_out_count])
+    sources, targets = Space(source, source_rows[training]), Space(target, training)
+
+    def pivots(rows: Ints) -> Pivots:
+        return Pivots(sources.normalised(source_rows[rows]), targets.normalised(rows), rows)
+
+    return Alignment(sources, targets, pivots(training), pivots(held_out), len(shared))
 
 
 def least_squares(pivots: Pivots) -> Projection:
