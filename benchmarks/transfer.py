@@ -15,7 +15,8 @@ from measuring import data_folder, print_table
 import bioglean
 
 SIZES, SEEDS = (50, 500), (0, 1, 2)
-CONFIG = "[entities]\nbfloat16 = true\n"
+# Half the default epochs. 50 abstracts get more anyway, to reach the least number of updates.
+CONFIG = "[entities]\nepochs = 15\nbfloat16 = true\n"
 
 
 def vector_sets(general_name, in_domain_name):

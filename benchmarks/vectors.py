@@ -16,9 +16,10 @@ from measuring import compare, print_table
 
 PUBLISHED = Path(__file__).parents[1] / "recipes/vector-mapping.toml"
 SEARCH_SET_UP = """
-import bioglean, numpy
+import atexit, json, bioglean
 vectors = bioglean.read_vectors({name!r})
 words = vectors.words[:: len(vectors) // {count}][:{count}]
+atexit.register(lambda: json.dump(found, open({answers!r}, "w")))
 """
 GENSIM_SET_UP = """
 from gensim.models import KeyedVectors
@@ -49,17 +50,17 @@ def mapping(general, in_domain, folder):
 
 def search(sets, folder):
     rows = [["Set", "Queries", "bioglean", "gensim", "Ratio", "Same ten words", "Gap in cosine"]]
-    ours_file, theirs_file = (str(folder / name) for name in ("ours.json", "theirs.json"))
+    files = [str(folder / name) for name in ("ours.json", "theirs.json")]
     for label, (name, count) in sets.items():
-        set_up = SEARCH_SET_UP.format(name=name, count=count) + "import json\n"
-        by_us = "[found for _, found in bioglean.neighbours(vectors, words)]"
-        by_them = "[theirs.most_similar(word) for word in words]"
+        our_set_up, their_set_up = (
+            SEARCH_SET_UP.format(name=name, count=count, answers=file) for file in files
+        )
         ours, theirs = compare(
-            (set_up, f"json.dump({by_us}, open({ours_file!r}, 'w'))"),
-            (set_up + GENSIM_SET_UP, f"json.dump({by_them}, open({theirs_file!r}, 'w'))"),
+            (our_set_up, "found = [each for _, each in bioglean.neighbours(vectors, words)]"),
+            (their_set_up + GENSIM_SET_UP, "found = [theirs.most_similar(each) for each in words]"),
             rounds=1,
         )
-        answers = [json.loads(Path(file).read_text()) for file in (ours_file, theirs_file)]
+        answers = [json.loads(Path(file).read_text()) for file in files]
         words = [[{word for word, _ in row} for row in each] for each in answers]
         cosines = np.array([[[cosine for _, cosine in row] for row in each] for each in answers])
         rows.append(
