@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from statements import cid
+from unlabelled import unlabelled
 
 import bioglean
 from bioglean.document import concepts_of
@@ -55,19 +56,8 @@ def corrected(document, relation):
     return relation.score
 
 
-def opening(document):
-    return re.sub(r"\W", "", document.text.lower())[:60]
-
-
 def abstracts(data, model):
-    """Yield the abstracts that are in no labelled corpus, so that no test text is among them."""
-    corpora = [*data.glob("*/*.pubtator"), *data.glob("chemprot/*.jsonl.gz")]
-    excluded = set(map(opening, bioglean.read(corpora)))
-    texts = (
-        doc
-        for doc in bioglean.read(data / "text/abstracts.jsonl.gz")
-        if opening(doc) not in excluded
-    )
+    texts = unlabelled(data, "abstracts")
     pipeline = bioglean.load(model)
     pipeline.stages[-1].settings.threshold = 1e-4
     for document in pipeline.stream(texts):

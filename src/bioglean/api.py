@@ -78,6 +78,8 @@ def evaluate(
             for document in pipeline.stream(documents, given=given):
                 predicted.append(document)
                 advance(1)
+        if pipeline.linker and given != "links":
+            documents = [*map(pipeline.linker.with_current_ids, documents)]
     return score(documents, predicted)
 
 

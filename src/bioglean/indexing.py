@@ -5,10 +5,12 @@ import re
 from collections.abc import Collection, Iterable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
-from bioglean.concepts.linker import build_linker
+from bioglean.concepts.building import build_linker
 from bioglean.concepts.terminologies.reading import read_terminology
 from bioglean.document import CodedTerm, Document
 from bioglean.errors import InputError
@@ -18,14 +20,13 @@ from bioglean.formats.tables.headings import Column
 from bioglean.formats.terms.coded import holds_terms, read_coded_terms
 from bioglean.runtime.drafting import check_model_path, copy_folder, drafting, inherit
 from bioglean.runtime.manifest import (
-    Credit,
     Manifest,
     ModelFolder,
     StageRecord,
     hash_files,
     write_json,
 )
-from bioglean.training.config import LinkerConfig
+from bioglean.training.config import Config, read_config
 from bioglean.training.corpus import read_corpus
 
 log = logging.getLogger("bioglean")
@@ -38,6 +39,8 @@ def index(
     examples: PathName | Iterable[PathName] = (),
     type: str | None = None,
     base: PathName | None = None,
+    method: Literal["ranker", "subwords"] | None = None,
+    config: PathName | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
     column: Column | None = None,
@@ -53,6 +56,9 @@ def index(
     `column`, `answer_column` and `header` are of the examples; the rest is `read_terminology`'s.
     """
     check_model_path(output)
+    settings = read_config(config) if config else Config()
+    if method:
+        settings = replace(settings, links=replace(settings.links, method=method))
     inherited = ModelFolder.open(base) if base else None
     terminologies, examples = each_path(terminologies), each_path(examples)
     concepts = read_terminology(
@@ -79,19 +85,18 @@ def index(
     if inherited:
         _warn_if_never_tagged(types, inherited)
 
-    config = LinkerConfig()
     names = sum(1 + len(concept.synonyms) for concept in concepts)
     log.info("Indexing %s concepts with %s names", f"{len(concepts):,}", f"{names:,}")
     files = [Path(each).name for each in terminologies]
-    with drafting(output, f"Links to {', '.join(files)}.") as draft:
+    with drafting(output, settings.description or f"Links to {', '.join(files)}.") as draft:
         if inherited:
             inherit(draft, inherited, "entities")
         folder = draft.path / "links"
-        build_linker(folder, concepts, corpus, coded=coded, strict_types=config.strict_types)
+        build_linker(folder, concepts, corpus, coded=coded, config=settings.links)
         record = draft.manifest.stages["links"] = StageRecord(
             labels=types,
-            config=msgspec.json.decode(msgspec.json.encode(config)),
-            data=[Credit(name) for name in files + [Path(each).name for each in examples]],
+            config=msgspec.json.decode(msgspec.json.encode(settings.links)),
+            data=settings.credits_of([*terminologies, *examples]),
             scores={},
             files={},
         )

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, Protocol
 
 from msgspec.structs import replace
 
+from bioglean.concepts.finder import NameFinder
 from bioglean.concepts.linker import Linker
 from bioglean.document import Document, MappedTerm
 from bioglean.entities.tagger import Tagger
@@ -51,17 +52,21 @@ class Pipeline:
                 order = ", ".join(STAGE_NAMES)
                 raise UsageError(f"{after.name} cannot follow {before.name}; the order is {order}.")
         self.stages = list(stages)
+        self.linker = next((stage for stage in stages if isinstance(stage, Linker)), None)
 
-    def __call__(self, text: str | Document, *, given: Given | None = None) -> Document:
-        return next(self.stream([text], given=given))
+    def __call__(
+        self, text: str | Document, *, given: Given | None = None, top: int = 0
+    ) -> Document:
+        return next(self.stream([text], given=given, top=top))
 
     def stream(
-        self, texts: Iterable[str | Document], *, given: Given | None = None
+        self, texts: Iterable[str | Document], *, given: Given | None = None, top: int = 0
     ) -> Iterator[Document]:
         """Yield one result for each text, in order. No result depends on any other text.
 
         Annotations in the input are ignored, unless `given` keeps its `mentions`, or those and
-        their `links`. If `texts` raises, the results for all that came before are yielded first.
+        their `links`. Each mention gets up to `top` runners-up as its `candidates`. If `texts`
+        raises, the results for all that came before are yielded first.
         """
         if isinstance(texts, str | Document):
             raise UsageError("stream() takes many texts. For one, call the pipeline itself.")
@@ -73,7 +78,10 @@ class Pipeline:
                 "it with --base default to inherit the bundled tagger."
             )
         stages = [stage for stage in self.stages if stage.name not in _REPLACED_BY[given]]
-        return _run(stages, (_input(text, given) for text in texts))
+        results = _run(stages, (_input(text, given) for text in texts))
+        return (
+            (self._terminology().with_candidates(each, top) for each in results) if top else results
+        )
 
     def map(
         self, terms: Iterable[str], *, type: str | None = None, top: int = 0
@@ -81,17 +89,28 @@ class Pipeline:
         """Return the concepts of each term, in order, with up to `top` runners-up."""
         if isinstance(terms, str):
             raise UsageError("map() takes many terms. For one, pass a list of one.")
-        linker = next((stage for stage in self.stages if isinstance(stage, Linker)), None)
-        if linker is None:
+        terms = list(terms)
+        if wrong := [each for each in terms if not isinstance(each, str)]:
+            raise UsageError(f'Expected a term as text, not {wrong[0]!r:.40}. Pass "" for none.')
+        return self._terminology().map(terms, kind=type, top=top)
+
+    def _terminology(self) -> Linker:
+        if self.linker is None:
             raise UsageError("This model has no terminology. Make one with `bioglean index`.")
-        return linker.map(list(terms), kind=type)
+        return self.linker
 
 
 def load(model: str | PathLike[str] | None = None) -> Pipeline:
-    """Open a model folder or, by default, the bundled model."""
+    """Open a model folder or, by default, the bundled model.
+
+    A model with a terminology and no tagger finds the terminology's names.
+    """
     folder = ModelFolder.open(model)
     names = [name for name in STAGE_NAMES if name in folder.manifest.stages]
-    return Pipeline([STAGES[name](folder.path / name) for name in names])
+    stages = [STAGES[name](folder.path / name) for name in names]
+    if stages and isinstance(linker := stages[0], Linker):
+        stages.insert(0, NameFinder({kind: x.dictionary for kind, x in linker.indexes.items()}))
+    return Pipeline(stages)
 
 
 def _run(stages: list[Stage], documents: Iterator[Document]) -> Iterator[Document]:
@@ -108,7 +127,7 @@ def _input(text: str | Document, given: Given | None) -> Document:
         raise UsageError(f"Expected a text or a Document, not {type(text).__name__} {text!r:.40}.")
     document = Document(text=text) if isinstance(text, str) else text
     mentions = [
-        replace(mention, links=list(mention.links) if given == "links" else [])
+        replace(mention, links=list(mention.links) if given == "links" else [], candidates=[])
         for mention in (document.mentions if given else ())
     ]
     try:

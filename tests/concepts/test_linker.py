@@ -1,8 +1,10 @@
 import pytest
 
 from bioglean import Document, Link, Mention, Pipeline
+from bioglean.concepts.building import build_linker
+from bioglean.concepts.config import LinkerConfig
 from bioglean.concepts.coordination import conjuncts
-from bioglean.concepts.linker import Linker, build_linker
+from bioglean.concepts.linker import Linker
 from bioglean.concepts.terminology import Concept
 
 
@@ -24,7 +26,7 @@ def toy(tmp_path):
         lists = [name.split("|") for name in names]
         concepts = [Concept(f"T:{n}", a, "Disease", rest) for n, (a, *rest) in enumerate(lists, 1)]
         corpus = [Pipeline([])(each, given="links") for each in corpus]
-        build_linker(tmp_path / "links", concepts, corpus, strict_types=())
+        build_linker(tmp_path / "links", concepts, corpus, config=LinkerConfig())
         return Pipeline([Linker(tmp_path / "links")])
 
     return toy
@@ -49,6 +51,14 @@ def toy(tmp_path):
         (["renal failure", "hepatic failure"], "renal and hepatic failure", ["T:1", "T:2"]),
         (["pancreatitis", "acute hemorrhagic pancreatitis"], "acute pancreatitis", ["T:1"]),
         (["asthma"], "?!", []),
+        (["asthma"], "of the", []),
+        (["霍奇金淋巴瘤", "非霍奇金淋巴瘤"], "非何杰金淋巴瘤", ["T:2"]),
+        (["1型糖尿病", "2型糖尿病"], "Ⅱ型糖尿病", ["T:2"]),
+        (["1型糖尿病", "2型糖尿病"], "二型糖尿病", ["T:2"]),
+        (["高血压", "低血压"], "高血壓", ["T:1"]),
+        (["HBV感染", "HCV感染"], "ＨＣＶ感染", ["T:2"]),
+        (["左肾囊肿", "右肾囊肿"], "右侧肾囊肿", ["T:2"]),
+        (["carbon monoxide|CO", "cobalt|Co"], "Co", ["T:2"]),
     ],
 )
 def test_names_link_through_their_variants_but_not_to_other_things(toy, names, query, expected):
@@ -80,6 +90,7 @@ def test_synonyms_are_learned_but_ids_are_never_invented(toy, caplog):
         ("erlotinib", "Erlotinib Hydrochloride"),
         ("pembrolizumab", "pembrolizumab"),
         ("amphothericin B", "Amphotericin B"),
+        ("Metformin 500 mg tablets", "Metformin"),
         ("prednisone", "Prednisone"),
         ("prednisolone", "Prednisolone"),
     ],
@@ -95,6 +106,11 @@ def test_an_unknown_drug_takes_no_other_drugs_id(pipeline, name):
     assert links(pipeline, name, "Chemical") == []
 
 
+def test_a_negated_word_never_links_to_what_it_negates(pipeline):
+    names = [link.name for link in links(pipeline, "non-alcoholic pancreatitis")]
+    assert "Pancreatitis, Alcoholic" not in names
+
+
 def test_a_short_form_means_what_its_document_says(pipeline):
     def name_of(before):
         return [link.name for link in links(pipeline, "PD", before=before)]
@@ -102,6 +118,32 @@ def test_a_short_form_means_what_its_document_says(pipeline):
     assert name_of("Panic disorder (PD). ") == ["Panic Disorder"]
     assert name_of("Parkinson's disease (PD). ") == ["Parkinson Disease"]
     assert links(pipeline, "ZA", "Chemical", before="Zorcamelimab (ZA). ") == []
+
+
+def linked_in(pipeline, text, kind, *names):
+    starts = [text.index(name) for name in names]
+    mentions = [
+        Mention(start=a, end=a + len(b), type=kind) for a, b in zip(starts, names, strict=True)
+    ]
+    document = pipeline(Document(text=text, mentions=mentions), given="mentions")
+    return [[link.name for link in each.links] for each in document.mentions]
+
+
+def test_a_code_in_brackets_takes_the_concept_beside_it(pipeline):
+    found = linked_in(
+        pipeline, "We gave flumazenil (Qx15-1788).", "Chemical", "flumazenil", "Qx15-1788"
+    )
+    assert found == [["Flumazenil"], ["Flumazenil"]]
+
+
+def test_a_new_drug_in_brackets_does_not(pipeline):
+    text = "We gave an antibiotic (zorcamycin)."
+    assert linked_in(pipeline, text, "Chemical", "antibiotic", "zorcamycin")[1] == []
+
+
+def test_an_undefined_short_form_is_found_among_the_documents_names(pipeline):
+    text = "Rats got phlorhizin. The PHZN group lost weight."
+    assert linked_in(pipeline, text, "Chemical", "phlorhizin", "PHZN")[1] == ["Phlorhizin"]
 
 
 def test_a_corpus_sense_of_a_name_needs_the_corpus_context(pipeline):

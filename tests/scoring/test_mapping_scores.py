@@ -18,9 +18,13 @@ def scored(*rows):
     )
 
 
-@pytest.mark.parametrize("answers", [("m10",), (" 痛风（急性）",), ("M10.9",), ("M10", "M10.9")])
-def test_an_answer_is_right_by_code_name_or_other_code(answers):
+@pytest.mark.parametrize("answers", [("m10",), (" 痛风（急性）",)])
+def test_an_answer_is_right_by_code_or_name(answers):
     assert scored((answers, [GOUT], 1)).accuracy == 1
+
+
+def test_a_code_that_is_only_listed_beside_the_answer_is_not_right():
+    assert scored((("M10.9",), [GOUT], 1)).accuracy == 0
 
 
 def test_a_row_is_right_only_as_a_whole():

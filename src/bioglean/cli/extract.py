@@ -24,6 +24,9 @@ def extract(
     output: options.Output = None,
     model: options.Model = None,
     given: options.GivenOption = None,
+    top: Annotated[
+        int, typer.Option(min=0, metavar="K", help="Also give each mention K runners-up.")
+    ] = 0,
     format: options.From = None,
     encoding: options.Encoding = None,
     column: options.Column = None,
@@ -49,7 +52,7 @@ def extract(
     else:
         raise UsageError('Give files to read, or --text "...". See bioglean extract --help.')
 
-    results = bioglean.load(model).stream(documents, given=given)
+    results = bioglean.load(model).stream(documents, given=given, top=top)
     types, relations = options.listed(types), options.listed(relations)
     if is_viewed:
         from bioglean.cli.view import show

@@ -1,6 +1,6 @@
 import logging
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -30,6 +30,13 @@ def index(
     ] = None,
     type: options.TerminologyType = None,
     base: options.Base = None,
+    method: Annotated[
+        Literal["ranker", "subwords"] | None,
+        typer.Option(help="What links a term that is no known name; the ranker by default."),
+    ] = None,
+    config: Annotated[
+        str | None, typer.Option(metavar="FILE.toml", help="Settings, as for train.")
+    ] = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     column: options.TermColumn = None,
@@ -57,6 +64,8 @@ def index(
         examples=examples or (),
         type=type,
         base=base,
+        method=method,
+        config=config,
         encoding=encoding,
         sheet=sheet,
         column=column,

@@ -4,7 +4,12 @@ import re
 
 _CONJUNCTION = re.compile(r",? (?:and/or|and|or) |, |(?<=[a-z]{3})/(?=[a-z]{3})", re.IGNORECASE)
 _PREPOSITION = re.compile(r".* (?:of|in|to)(?: the)? ", re.IGNORECASE)
-_MAX_PARTS = 6
+_LISTING = re.compile(
+    r"[;；，、+。\n]|,(?!\d)|合并|伴有?|并发?| with | & "
+    r"|(?<=[\u4e00-\u9fff])\s+(?=[\u4e00-\u9fff])",
+    re.IGNORECASE,
+)
+_MAX_PARTS, _MAX_LISTED = 6, 12
 
 
 def conjuncts(name: str) -> list[str]:
@@ -26,3 +31,10 @@ def conjuncts(name: str) -> list[str]:
         ]
     # cleft lip and palate
     return [parts[0], *(" ".join([*first[:-1], part]) for part in parts[1:])]
+
+
+def parts_of(term: str) -> list[str]:
+    """Return the several things that a term lists, or nothing if it names one."""
+    parts = [part for part in _LISTING.split(term) if any(map(str.isalpha, part))]
+    listed = [each for part in parts for each in conjuncts(part) or [part]]
+    return conjuncts(term) or (listed[:_MAX_LISTED] if len(listed) > 1 else [])

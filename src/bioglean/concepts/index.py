@@ -1,43 +1,62 @@
-"""From one name to its concepts, within one type."""
+"""From names to their concepts, within one type."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from bioglean.concepts.coordination import conjuncts
-from bioglean.concepts.dictionary import OWN_SENSE, Dictionary, Entry
-from bioglean.concepts.names import Words, key_of, less_qualified, respellings, words_of
-from bioglean.concepts.overlap import PRIOR, OverlapIndex
+from bioglean.concepts.coordination import parts_of
+from bioglean.concepts.dictionary import OWN_SENSE, UNLISTED, Dictionary, Entry
+from bioglean.concepts.fuzzy.choosing import Guess
+from bioglean.concepts.fuzzy.matcher import Matcher
+from bioglean.concepts.fuzzy.subword_matcher import SubwordMatcher
+from bioglean.concepts.names import Words, key_of, respellings, spelling_of, words_of
 from bioglean.concepts.rewrites import DROPPED, Rewrites
 from bioglean.document import Link, LinkMethod
-from bioglean.runtime.logistic import SCORE_DECIMALS, Logistic
+from bioglean.runtime.logistic import SCORE_DECIMALS
 
-Match = Literal["exact", "short", "learned", "variant", "broader"]
-Links = tuple[Link, ...]
+Method = Literal["ranker", "subwords", "strict"]
+"""What links a term that is no known name. A strict index takes only other spellings of one."""
+Match = Literal["exact", "short", "learned", "variant", "parts"]
 
+_CACHED_NAMES = 50_000
 _SHORT_KEY = 3
+_CLOSE = 0.02
+_LONGEST_TERM = 1000
 _METHODS: dict[Match, LinkMethod] = {
     "exact": "exact",
     "short": "exact",
     "learned": "learned",
     "variant": "fuzzy",
 }
-_DECORATION = re.compile(r"^\((?:[+-]|\+/-|±|RS)\)-|\[\d+[A-Z][a-z]?\]-?|[™®]")
+_DECORATION = re.compile(
+    r"(?i: (?:\d[\d.,/]* ?(?:[mµμu]?g|mcg|ml|iu|units?|%)(?:/\w+)?|tablets?|tabs?|capsules?|injection)(?!\w))"
+    r"|^\((?:[+-]|\+/-|±|RS)\)-|\[\d+[A-Z][a-z]?\]-?|[™®]|(?<=\d\d),(?=\d{3}$)"
+)
 
 
 class IndexSettings(msgspec.Struct, kw_only=True):
-    """A strict index links only other spellings and forms of a name, never a similar name."""
+    """`precisions` say how often each kind of match is right. Scores from `accept` up are 98%."""
 
-    is_strict: bool
+    method: Method
     names: int
     rewrites: Rewrites
     precisions: dict[Match, float]
-    ranker: Logistic = PRIOR
-    threshold: float = 0.35
+    accept: float
+
+
+class Result(NamedTuple):
+    """`score` is the probability that `links` is the whole answer. `ranked` are close guesses."""
+
+    links: tuple[Link, ...] = ()
+    score: float = 0
+    match: Match | None = None
+    is_tie: bool = False
+    is_partial: bool = False
+    ranked: tuple[Link, ...] = ()
 
 
 class Index:
@@ -46,81 +65,122 @@ class Index:
             (folder / "settings.json").read_bytes(), type=IndexSettings
         )
         self.dictionary = Dictionary(folder)
-        self.overlap = None if self.settings.is_strict else OverlapIndex(folder)
-        self.link = lru_cache(maxsize=50_000)(self._link)
-        self.own_sense = lru_cache(maxsize=50_000)(self._own_sense)
+        self.own_sense = lru_cache(maxsize=_CACHED_NAMES)(self._own_sense)
+        self._described = lru_cache(maxsize=_CACHED_NAMES)(self._describe)
+        self._folder = folder
+        self._cache: dict[str, Result] = {}
 
-    def look_up(self, words: Words) -> tuple[Entry, Match] | None:
-        """Find a name as it stands."""
-        key = key_of(words)
-        entry = self.dictionary.get(key)
-        if entry is None:
-            return None
-        return entry, "learned" if entry.is_learned else exact_match(key)
+    def link(self, names: Iterable[str]) -> dict[str, Result]:
+        """Link many names at once, since the fuzzy search is far quicker so."""
+        if len(self._cache) > _CACHED_NAMES:
+            self._cache = {}
+        cache = self._cache
+        found = {name: cache.get(name) or self.known(name) for name in dict.fromkeys(names)}
+        unknown = [name for name, result in found.items() if result is None]
+        guessed = dict(zip(unknown, map(self._guessed, self._guess(unknown)), strict=True))
+        results = {name: result or guessed[name] for name, result in found.items()}
+        cache.update(results)
+        return results
 
-    def look_up_variant(self, words: Words) -> tuple[Entry, Match] | None:
-        """Find a name under another spelling, word order or form."""
-        for key in self._variants(words):
-            if len(key) > _SHORT_KEY and (entry := self.dictionary.get(key)):
-                return entry, "variant"
-        return None
+    def runners_up(self, names: Sequence[str]) -> Iterator[list[Link]]:
+        """Yield each name's likeliest concepts, its answer among them."""
+        for guess in self._guess(names):
+            pairs = zip(guess.concepts, guess.probabilities, strict=True)
+            yield [self._link(row, score, self._fuzzy) for row, score in pairs if row != UNLISTED]
 
-    def look_up_broader(self, words: Words) -> Entry | None:
-        """Find `asthma` for `severe asthma`."""
-        keys = map(key_of, less_qualified(words))
-        entries = (self.dictionary.get(key) for key in keys if len(key) > _SHORT_KEY)
-        return next(filter(None, entries), None)
-
-    def _link(self, name: str) -> Links:
-        if links := self._known(name):
-            return links
-        # "Renal and hepatic failure" names two concepts, if each reading is a name of one.
-        parts = [self._known(part) or self._similar(part) for part in conjuncts(name)]
-        whole = self._similar(name)
-        scores = [links[0].score or 0 for links in parts if links]
-        if scores and (not whole or sum(scores) / len(parts) > (whole[0].score or 0) - 0.2):
-            return tuple({link.id: link for links in parts for link in links}.values())
-        return whole
-
-    def _own_sense(self, name: str) -> Links:
-        """Link a preferred name as the terminology does, if a corpus links it otherwise."""
-        entry = self.dictionary.get(key_of(words_of(name)) + OWN_SENSE)
-        if entry is None:
-            return ()
-        return self._links(entry.answer, entry.share * self.settings.precisions["exact"], "exact")
-
-    def _known(self, name: str) -> Links:
+    def known(self, name: str) -> Result | None:
+        """Find a name, or all that it lists, with no search."""
         words = words_of(name)
-        found = self.look_up(words) or self.look_up_variant(words)
-        if not found and (plain := _DECORATION.sub("", name)) != name:
-            entry = self.dictionary.get(key_of(words_of(plain)))
-            found = entry and (entry, "variant")
+        if not words or len(name) > _LONGEST_TERM:
+            return Result()
+        return self._whole(name, words) or self.by_parts(name)
+
+    def by_parts(self, name: str) -> Result | None:
+        """`Renal and hepatic failure` names two concepts, if each reading is a name of one."""
+        found = []
+        for part in parts_of(name) if self.settings.method != "subwords" else ():
+            if not (result := self._whole(part, words_of(part))):
+                return None
+            found.append(result)
         if not found:
-            return ()
-        entry, match = found
-        return self._links(
-            entry.answer, entry.share * self.settings.precisions[match], _METHODS[match]
+            return None
+        links = {link.id: link for each in found for link in each.links}
+        score = self.settings.precisions["parts"] * min(each.score for each in found)
+        is_tie, is_partial = (
+            any(getattr(x, flag) for x in found) for flag in ("is_tie", "is_partial")
+        )
+        return Result(
+            tuple(links.values()), round(score, SCORE_DECIMALS), "parts", is_tie, is_partial
         )
 
-    def _similar(self, name: str) -> Links:
-        if not self.overlap:
-            return ()
-        words, guesses = words_of(name), []
-        if candidates := self.overlap.search(words):
-            scores = self.settings.ranker(list(candidates.values()))
-            # At most one is right, so together they cannot be more than certain.
-            score = float(scores.max() / max(scores.sum(), 1))
-            guesses.append((score, list(candidates)[scores.argmax()]))
-        if entry := self.look_up_broader(words):
-            guesses.append((entry.share * self.settings.precisions["broader"], entry.answer))
-        score, answer = max(guesses, default=(0, 0))
-        return self._links(answer, score, "fuzzy") if score >= self.settings.threshold else ()
+    def variant(self, name: str, words: Words) -> Entry | None:
+        """Find a name under another spelling, word order or form."""
+        keys = (key for key in self._variants(name, words) if len(key) > _SHORT_KEY)
+        return next(filter(None, map(self.dictionary.get, keys)), None)
 
-    def _links(self, answer: int, score: float, method: LinkMethod) -> Links:
-        score = round(score, SCORE_DECIMALS)
-        return tuple(Link(*concept, score, method) for concept in self.dictionary.concepts(answer))
+    @cached_property
+    def _matcher(self) -> Matcher | SubwordMatcher:
+        kind = Matcher if self.settings.method == "ranker" else SubwordMatcher
+        return kind(self._folder / "fuzzy", self.dictionary)
 
-    def _variants(self, words: Words) -> Iterator[str]:
+    @property
+    def _fuzzy(self) -> LinkMethod:
+        return "subwords" if self.settings.method == "subwords" else "fuzzy"
+
+    def _guess(self, names: Sequence[str]) -> Iterable[Guess]:
+        if not names or self.settings.method == "strict":
+            return [Guess()] * len(names)
+        return self._matcher([name[:_LONGEST_TERM] for name in names])
+
+    def _guessed(self, guess: Guess) -> Result:
+        pairs = zip(guess.concepts, guess.probabilities, strict=True)
+        close = [
+            pair for place, pair in enumerate(pairs) if place < guess.size or pair[1] >= _CLOSE
+        ]
+        ranked = tuple(self._link(row, score, self._fuzzy) for row, score in close)
+        is_tie = any(self._described(row)[1] for row in guess.concepts[: guess.size])
+        score = guess.score if guess.size else 0
+        return Result(ranked[: guess.size], score, None, is_tie, guess.is_partial, ranked)
+
+    def _whole(self, name: str, words: Words) -> Result | None:
+        if entry := self.dictionary.look_up(name, words):
+            return self._result(
+                entry, "learned" if entry.is_learned else exact_match(key_of(words))
+            )
+        entry = self.variant(name, words) if self.settings.method != "subwords" else None
+        return entry and self._result(entry, "variant")
+
+    def _own_sense(self, name: str) -> Result | None:
+        """Link a preferred name as the terminology does, if a corpus links it otherwise."""
+        entry = self.dictionary.get(spelling_of(name) + OWN_SENSE)
+        return entry and self._result(entry, "exact")
+
+    def _result(self, entry: Entry, match: Match) -> Result:
+        score = round(entry.share * self.settings.precisions[match], SCORE_DECIMALS)
+        rows = [row for row in entry.answer if row != UNLISTED]
+        links = tuple(self._link(row, score, _METHODS[match], entry.others) for row in rows)
+        is_tie = entry.is_tie or (entry.is_learned and any(self._described(row)[1] for row in rows))
+        is_partial = len(rows) < len(entry.answer)
+        return Result(links, 0 if is_partial else score, match, is_tie, is_partial)
+
+    def _link(self, row: int, score: float, method: LinkMethod, others: Sequence[int] = ()) -> Link:
+        link, _ = self._described(row)
+        other_ids = tuple(map(self.dictionary.id_of, others)) or link.other_ids
+        return Link(link.id, link.name, score, method, other_ids)
+
+    def _describe(self, row: int) -> tuple[Link, bool]:
+        """Return a concept with the other codes of its name, and whether they are a tie."""
+        dictionary = self.dictionary
+        name = dictionary.name_of(row)
+        entry = dictionary.look_up(name, words_of(name))
+        if not entry or entry.answer != (row,):
+            entry = Entry((row,), 1)
+        other_ids = tuple(map(dictionary.id_of, entry.others))
+        return Link(dictionary.id_of(row), name, other_ids=other_ids), entry.is_tie and bool(
+            other_ids
+        )
+
+    def _variants(self, name: str, words: Words) -> Iterator[str]:
         yield from respellings(key_of(words))
         if len(words) == 2 and all(len(word) > 3 for word in words):
             yield key_of(words[::-1])
@@ -128,6 +188,8 @@ class Index:
             for other in self.settings.rewrites.get(word, ()):
                 middle = () if other == DROPPED else (other,)
                 yield key_of((*words[:place], *middle, *words[place + 1 :]))
+        if (plain := _DECORATION.sub("", name)) != name:
+            yield key_of(words_of(plain))
 
 
 def exact_match(key: str) -> Match:

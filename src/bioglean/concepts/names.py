@@ -1,8 +1,8 @@
 """The forms in which names are compared."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 
 from bioglean.text.folding import fold, singular
 from bioglean.text.tokens import UNSPACED_SCRIPTS
@@ -13,20 +13,17 @@ _WORD = re.compile(rf"[a-z]+|\d+|[{UNSPACED_SCRIPTS}]|[^\W\d_{UNSPACED_SCRIPTS}]
 _POSSESSIVE = re.compile(r"(?<=[a-z]{2})'s\b")
 _BRITISH = re.compile(r"[ao](?=e[a-z]{2}|ea$)|(?<=[a-z]{2}o)u(?=r(?:al)?$)")
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
-_ROMAN_OR_LETTER = {"i": "1", "v": "5"}
-_NUMBERED = frozenset(["type", "stage", "grade", "class", "factor", "phase"])
+_MAYBE_NUMBERS = {"i": "1", "v": "5"} | dict(zip("一二三四五六七八九", "123456789", strict=True))
+_NUMBERED = frozenset(["type", "stage", "grade", "class", "factor", "phase", "第"])
+_NUMBERED_BEFORE = frozenset("型期级度")
+_CHINESE = re.compile(f"[{UNSPACED_SCRIPTS}]")
+_LONGEST_SYMBOL = 6
 _BETWEEN_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
 _SUFFIX = re.compile(
     r"(?<=[a-z]{4})(?:icity|ically|ical|osis|otic|ity|ism|ous|ive|ion|ing|ary|ial|ic|ia|al|ar|ed"
     r"|us|um|is|[aey])$"
 )
-_MINOR_WORDS = frozenset(["and", "by", "due", "for", "in", "of", "on", "or", "the", "to"])
-_QUALIFIER = re.compile(
-    "acute|chronic|severe|mild|moderate|to|advanced|locally|early|late|metastatic|recurrent"
-    "|relapsed|refractory|persistent|progressive|transient|reversible|irreversible|fatal|major"
-    "|minor|bilateral|unilateral|symptomatic|asymptomatic|experimental|pediatric|childhood|adult"
-    "|primary|idiopathic|uncontrolled|unresectable|active|stable"
-)
+MINOR_WORDS = frozenset(["an", "and", "by", "due", "for", "in", "of", "on", "or", "the", "to"])
 _SOUND_ALIKE = (
     *(
         (a, b)
@@ -38,12 +35,43 @@ _SOUND_ALIKE = (
 
 
 def words_of(name: str) -> Words:
-    """Drop case, punctuation, plurals, British spellings and Roman numerals."""
-    words = [*map(_plain, _WORD.findall(_POSSESSIVE.sub("", fold(name).lower())))]
-    for place in range(1, len(words)):
-        if words[place - 1] in _NUMBERED:
-            words[place] = _ROMAN_OR_LETTER.get(words[place], words[place])
-    return tuple(words)
+    """Drop case, punctuation, plurals, British spellings, Roman numerals and traditional forms."""
+    return with_numerals(plain_words(name))
+
+
+def plain_words(text: str) -> list[str]:
+    """Do all of `words_of` that needs no neighbouring word."""
+    text = fold(text).lower()
+    if not text.isascii() and _CHINESE.search(text):
+        text = _simplified()(text)
+    return [*map(_plain, _WORD.findall(_POSSESSIVE.sub("", text) if "'" in text else text))]
+
+
+def with_numerals(words: Sequence[str]) -> Words:
+    """Read `I`, `V` and `二` as numbers only beside a word such as `type`. `X` is never one."""
+    if _MAYBE_NUMBERS.keys().isdisjoint(words):
+        return tuple(words)
+    edged = ["", *words, ""]
+    return tuple(
+        _MAYBE_NUMBERS.get(word, word) if before in _NUMBERED or after in _NUMBERED_BEFORE else word
+        for before, word, after in zip(edged, words, edged[2:], strict=False)
+    )
+
+
+def is_chinese(word: str) -> bool:
+    return not word.isascii() and bool(_CHINESE.match(word))
+
+
+def is_symbol(name: str) -> bool:
+    """Say whether a name's case matters: `WAS` is not `was`, nor `CO` `Co`."""
+    capitals = name[len(name) > 2 :]
+    return len(name) <= _LONGEST_SYMBOL and capitals != capitals.lower()
+
+
+def spelling_of(name: str) -> str:
+    """Return a key that tells apart the names that `key_of` runs together."""
+    spelling = fold(name).replace(" ", "")
+    return "=" + (spelling.replace("-", "") if is_symbol(spelling) else spelling.lower())
 
 
 def key_of(words: Sequence[str]) -> str:
@@ -52,21 +80,10 @@ def key_of(words: Sequence[str]) -> str:
     return joined if joined.isalpha() else _BETWEEN_NUMBERS.sub("", " ".join(words))
 
 
-def stems_of(words: Words) -> list[str]:
-    """Reduce the words that matter, so that `ischemic` meets `ischemia`."""
-    return [stem(word) for word in words if word not in _MINOR_WORDS]
-
-
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
+    """Reduce a word, so that `ischemic` meets `ischemia`."""
     return _SUFFIX.sub("", word)
-
-
-def less_qualified(words: Words) -> Iterator[Words]:
-    """Yield a name without one, and then more, of its opening words for course or severity."""
-    while len(words) > 1 and _QUALIFIER.fullmatch(words[0]):
-        words = words[1:]
-        yield words
 
 
 def respellings(key: str) -> Iterator[str]:
@@ -80,6 +97,14 @@ def respellings(key: str) -> Iterator[str]:
         while place >= 0:
             yield key[:place] + meant + key[place + len(written) :]
             place = key.find(written, place + 1)
+
+
+@cache
+def _simplified() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    convert: Callable[[str], str] = OpenCC("t2s").convert
+    return convert
 
 
 @lru_cache(maxsize=100_000)

@@ -18,7 +18,7 @@ Rewrites = dict[str, dict[str, float]]
 _MAX_WORDS = 4
 _MAX_SWAPS_IN_A_PLACE = 12
 _MIN_CONCEPTS = 2
-_MIN_SHARE = 0.25
+_MIN_SHARE, _SAFE_SHARE = 0.25, 0.7
 _DOUBT = 2
 
 
@@ -53,3 +53,13 @@ def learn_rewrites(names: Iterable[tuple[Words, int]]) -> Rewrites:
         if word != DROPPED and share >= _MIN_SHARE:
             rewrites[word][other] = round(share, 2)
     return dict(rewrites)
+
+
+def safe_rewrites(rewrites: Rewrites) -> Rewrites:
+    """Keep the rewrites that can be trusted with no other evidence, best first."""
+    safe: Rewrites = defaultdict(dict)
+    ranked = ((-share, word, other) for word in rewrites for other, share in rewrites[word].items())
+    for negated, word, other in sorted(ranked):
+        if -negated >= _SAFE_SHARE:
+            safe[word][other] = -negated
+    return safe

@@ -36,7 +36,7 @@ class Logistic(msgspec.Struct, frozen=True):
         rows = np.asarray(features, dtype=np.float64).reshape(-1, len(self.weights))
         rows = np.column_stack([rows, np.ones(len(rows))])
         targets = np.asarray(labels, dtype=np.float64)
-        prior = np.array([*self.weights, self.bias])
+        prior = np.array([*self.weights, self.bias], np.float64)
         weights = np.zeros_like(prior)
         for _ in range(30):
             predicted = sigmoid(rows @ weights)

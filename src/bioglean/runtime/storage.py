@@ -19,6 +19,10 @@ def open_array(path: Path) -> NDArray[Any]:
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
+def open_arrays(folder: Path) -> dict[str, NDArray[Any]]:
+    return {path.stem: open_array(path) for path in folder.glob("*.npy")}
+
+
 def save_counts(path: Path, values: ArrayLike) -> None:
     """Save numbers that are not negative, in as few bytes as they need."""
     array = np.asarray(values, dtype=np.int64)

@@ -90,10 +90,8 @@ def _resolved(answer: str, links: list[Link]) -> int | str:
     """Return the place of the link that a gold answer names or, if none does, the answer."""
     keys = {_key(answer), _key(as_curie(answer.strip()))}
     by_code = (n for n, link in enumerate(links) if _key(link.id) in keys)
-    by_other = (
-        n for n, link in enumerate(links) if keys & {*map(_key, [link.name or "", *link.other_ids])}
-    )
-    return next(by_code, next(by_other, _key(answer)))
+    by_name = (n for n, link in enumerate(links) if _key(link.name or "") in keys)
+    return next(by_code, next(by_name, _key(answer)))
 
 
 def _key(text: str) -> str:

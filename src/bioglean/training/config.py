@@ -1,6 +1,7 @@
 """Training settings, and the TOML files that hold them."""
 
 import tomllib
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +10,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
+from bioglean.concepts.config import LinkerConfig
 from bioglean.errors import InputError, UsageError
 from bioglean.runtime.manifest import Credit
 from bioglean.vectors.alignment import PivotChoice
@@ -49,10 +51,6 @@ class TaggerConfig(Schedule, kw_only=True, frozen=True):
     word_dropout: Share = 0.2
     lexicon_dropout: Share = 0.1
     bfloat16: bool = False
-
-
-class LinkerConfig(Settings, kw_only=True, frozen=True):
-    strict_types: tuple[str, ...] = ("Chemical",)
 
 
 class RelaterConfig(Schedule, kw_only=True, frozen=True):
@@ -97,6 +95,12 @@ class Config(Settings, kw_only=True, frozen=True):
     links: LinkerConfig = LinkerConfig()
     relations: RelaterConfig = RelaterConfig()
     mapping: MappingConfig = MappingConfig()
+
+    def credits_of(self, files: Iterable[str | PathLike[str]]) -> list[Credit]:
+        """Files go by their names alone, since a model may be shared and their paths be private."""
+        names = (Path(file).name for file in files)
+        credits = (each for name in names for each in self.credits.get(name, [Credit(name)]))
+        return list(dict.fromkeys(credits))
 
 
 def checked(config: MappingConfig) -> MappingConfig:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from bioglean.concepts.linker import build_linker
+from bioglean.concepts.building import build_linker
 from bioglean.document import Document
 from bioglean.errors import InputError, UsageError
 from bioglean.formats.reading import PathName
@@ -15,7 +15,6 @@ from bioglean.pipeline import STAGES, Given, Pipeline
 from bioglean.runtime.drafting import drafting, inherit
 from bioglean.runtime.manifest import (
     STAGE_NAMES,
-    Credit,
     Manifest,
     StageName,
     StageRecord,
@@ -124,9 +123,7 @@ class _Run:
                 ", ".join(types),
             )
         log.info("links: indexing %s concepts", f"{len(concepts):,}")
-        build_linker(
-            self.folder / "links", concepts, data.training, strict_types=config.strict_types
-        )
+        build_linker(self.folder / "links", concepts, data.training, config=config)
         predicted = self._predict(data.held_out, "links", given="mentions")
         scores = {kind: each.f1 for kind, each in score(data.held_out, predicted).concepts.items()}
         self._record("links", types, config, [self.resources.terms_file], scores)
@@ -179,21 +176,18 @@ class _Run:
         files: list[PathName | None],
         scores: dict[str, float],
     ) -> None:
-        """Files go by their names alone, since a model may be shared and their paths be private."""
         used = [
             corpus.name
             for corpus in self.corpora
             if any(doc.is_labelled_for(label) for doc in corpus.documents for label in labels)
         ]
-        used += [Path(file).name for file in files if file]
         settings = msgspec.json.decode(msgspec.json.encode(config)) | {"seed": self.seed}
         if settings.get("lexicon"):
             settings["lexicon"] = Path(settings["lexicon"]).name
-        credits = (each for file in used for each in self.config.credits.get(file, [Credit(file)]))
         self.manifest.stages[name] = StageRecord(
             labels=labels,
             config=settings,
-            data=list(dict.fromkeys(credits)),
+            data=self.config.credits_of([*used, *filter(None, files)]),
             scores={kind: round(f1, 4) for kind, f1 in scores.items()},
             files=hash_files(self.folder / name),
         )
