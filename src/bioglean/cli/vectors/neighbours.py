@@ -83,6 +83,7 @@ def _show_bands(bands: list[Band], top: int) -> None:
     if bands[0].changed_to_target is not None:
         headings += ["to the target's", "Agreed before", "Agree after"]
     table = new_table("Rank", *headings, numeric=headings)
+    table.columns[0].no_wrap = True
     for each in bands:
         counts = (each.changed, each.changed_to_target, each.agreed_before, each.agreed_after)
         shown = (f"{count:,}" for count in counts if count is not None)
