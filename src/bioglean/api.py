@@ -53,7 +53,7 @@ def train(
         [read_corpus(path, read) for path in each_path(corpora)],
         read_corpus(dev, read) if dev else None,
         stages=stages,
-        resources=Resources(vectors, terms, settings.entities.lexicon, inherited, type),
+        resources=Resources(vectors, terms, settings.entities, inherited, type),
         config=settings,
         seed=seed,
     )

@@ -83,8 +83,9 @@ def test_only_a_base_lends_its_other_stages(work, manifest):
     assert list(train(work, "alone", stages=["links"]).stages) == ["links"]
     mixed = train(work, "mixed", stages=["links"], base=work / "model")
     assert mixed.stages["entities"] == manifest.stages["entities"]
+    assert list(train(work, "relater", stages=["relations"]).stages) == ["relations"]
     with pytest.raises(BiogleanError, match="--given mentions"):
-        bioglean.load(work / "alone")("fish")
+        bioglean.load(work / "relater")("fish")
 
 
 def test_training_refuses_to_replace_other_files(work, file):

@@ -44,7 +44,10 @@ class Candidates(NamedTuple):
     features: Floats
 
 
-def find_candidates(batch: Batch, lattice: Lattice, type_count: int) -> Candidates:
+def find_candidates(
+    batch: Batch, lattice: Lattice, type_count: int, *, consistent: bool
+) -> Candidates:
+    """Unless `consistent`, each tagged span is a name of its own."""
     tagged = spans_of(lattice.best_path())
     splits = tagged.firsts.searchsorted(batch.document_bounds).tolist()
     identities: dict[str, int] = {}
@@ -55,7 +58,9 @@ def find_candidates(batch: Batch, lattice: Lattice, type_count: int) -> Candidat
         tokens, own = batch.tokens_of(number), slice(splits[number], splits[number + 1])
         firsts, afters = (tagged.firsts[own] - tokens.start), (tagged.afters[own] - tokens.start)
         spans = dict(zip(firsts.tolist(), afters.tolist(), strict=True))
-        if spans:
+        if not consistent:
+            names += [Name(number, after - first, [first]) for first, after in spans.items()]
+        elif spans:
             names += _names(number, analysis, keys[tokens].tolist(), spans)
     return _weigh(names, batch, lattice, type_count)
 

@@ -1,5 +1,6 @@
 """The tagger's inputs, as training and inference both make them."""
 
+import string
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,15 @@ def word_inputs(words: list[str], vectors: Vectors) -> WordInputs:
         np.where(codes < 128, codes, 128 + codes % (CHARACTER_IDS - 128)),
         np.array([*map(_case, folded)], np.int64),
     )
+
+
+def character_types() -> Floats:
+    """Return (character ids, 4), one-hot for upper case, lower case, punctuation and other."""
+    groups = (string.ascii_uppercase, string.ascii_lowercase, string.punctuation)
+    kinds = np.full(CHARACTER_IDS, len(groups))
+    for kind, group in enumerate(groups):
+        kinds[[*map(ord, group)]] = kind
+    return np.eye(len(groups) + 1, dtype=np.float32)[kinds]
 
 
 def window_bounds(sentence_bounds: Ints, target: int) -> Ints:

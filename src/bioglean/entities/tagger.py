@@ -26,6 +26,7 @@ _WINDOWS_A_CALL = 32
 class TaggerSettings(msgspec.Struct, kw_only=True):
     types: list[str]
     window_tokens: int
+    consistent: bool = True
     calibration: Logistic = PRIOR
     threshold: float = 0.4
 
@@ -59,7 +60,9 @@ class Tagger:
     def candidates(self, batch: Batch) -> Candidates:
         """Return the names that might be mentions, before calibration and the threshold."""
         lattice = Lattice(self._emissions(batch), self._transitions, batch.sentence_bounds)
-        return find_candidates(batch, lattice, len(self.settings.types))
+        return find_candidates(
+            batch, lattice, len(self.settings.types), consistent=self.settings.consistent
+        )
 
     def _emissions(self, batch: Batch) -> Floats:
         words = self._encoded_words(batch.words)
@@ -73,7 +76,7 @@ class Tagger:
                 tokens = slice(bounds[0], bounds[-1])
                 emissions[tokens] = self._context_encoder(
                     words.take(batch.word_ids[tokens], axis=0),
-                    matches[tokens].astype(np.int64),
+                    matches[tokens].astype(np.int64, order="C"),
                     *lanes(bounds[1:] - bounds[:-1]),
                 )
         return emissions

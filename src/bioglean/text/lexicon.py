@@ -6,7 +6,7 @@ can bear; the linker, which cannot, keeps whole names.
 """
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -14,7 +14,7 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from bioglean.arrays import Ints, ranges
+from bioglean.arrays import Ints, bounds_of, ranges
 from bioglean.runtime.storage import open_array
 from bioglean.runtime.word_cache import WordCache
 from bioglean.text.batch import Batch
@@ -26,56 +26,94 @@ POSITIONS = 5
 MAX_ENTRY_WORDS = 7
 MAX_CATEGORIES = 16
 
+_EXACT, _OPENS, _CLOSES = range(3)
 _IGNORED = frozenset(["-", "'", "s", ""])
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _FILTER_SHIFT = 10
 
 
 class Lexicon:
-    """Sorted `hashes` of entries, and for each a bit mask of its categories."""
+    """Sorted `hashes`, and for each a bit mask of the categories that have it as an entry.
+
+    With partial matching, `masks` has two more rows: of the entries that it opens, and closes.
+    """
 
     def __init__(self, categories: list[str], hashes: Ints, masks: Ints) -> None:
         self.categories = categories
         self._hashes = hashes
-        self._masks = masks
+        self._masks = np.atleast_2d(masks)
         # Most n-grams fail on this table, which is far cheaper than a binary search.
         self._filter = np.zeros(1 << (32 - _FILTER_SHIFT), dtype=bool)
         self._filter[hashes >> _FILTER_SHIFT] = True
         self._word_hashes = WordCache(lambda words: np.array([*map(_hash_word, words)], np.uint64))
 
     @classmethod
-    def build(cls, entries: Iterable[tuple[str, str]]) -> Self:
-        """Index (name, category) pairs."""
+    def build(
+        cls,
+        entries: Iterable[tuple[str, str]],
+        *,
+        partial: bool = False,
+        persons: Collection[str] = (),
+    ) -> Self:
+        """Index (name, category) pairs and, if `partial`, what opens or closes half of each.
+
+        One word is such a part only in the categories of `persons`.
+        """
         hash_word = cache(_hash_word)
         bits: dict[str, int] = {}
-        words, masks = [], []
+        words, kinds, masks = [], [], []
         for name, category in entries:
             hashes = [each for each in map(hash_word, split_words(name)) if each]
-            if 0 < len(hashes) <= MAX_ENTRY_WORDS:
-                # Leading zeros leave a hash at zero, so entries of all lengths share one matrix.
-                words.append([0] * (MAX_ENTRY_WORDS - len(hashes)) + hashes)
-                masks.append(bits.setdefault(category, 1 << len(bits)))
+            pieces = [(_EXACT, hashes)]
+            if partial:
+                shortest = max((len(hashes) + 1) // 2, 1 if category in persons else 2)
+                for length in range(shortest, len(hashes)):
+                    pieces += [(_OPENS, hashes[:length]), (_CLOSES, hashes[-length:])]
+            for kind, piece in pieces:
+                if 0 < len(piece) <= MAX_ENTRY_WORDS:
+                    # Leading zeros leave a hash at zero, so all lengths share one matrix.
+                    words.append([0] * (MAX_ENTRY_WORDS - len(piece)) + piece)
+                    kinds.append(kind)
+                    masks.append(bits.setdefault(category, 1 << len(bits)))
         if len(bits) > MAX_CATEGORIES:
             raise ValueError(f"has {len(bits)} categories, over the limit of {MAX_CATEGORIES}.")
         state: Ints = np.zeros(len(words), np.uint64)
         for column in np.array(words, np.uint64).reshape(-1, MAX_ENTRY_WORDS).T:
             state = _extend(state, column)
         distinct, places = np.unique(_finish(state), return_inverse=True)
-        merged = np.zeros(len(distinct), np.min_scalar_type((1 << len(bits)) - 1))
-        np.bitwise_or.at(merged, places, np.array(masks, merged.dtype))
+        merged = np.zeros(
+            (3 if partial else 1, len(distinct)), np.min_scalar_type((1 << len(bits)) - 1)
+        )
+        np.bitwise_or.at(merged, (np.array(kinds, int), places), np.array(masks, merged.dtype))
         return cls(list(bits), distinct, merged)
 
-    def match(self, batch: Batch) -> Ints:
-        """Return (tokens, categories) BIOES positions. Longer matches win, then earlier ones.
+    @classmethod
+    def empty(cls) -> Self:
+        """Return a lexicon that matches nothing. It has a category, since graphs need a column."""
+        return cls([""], np.zeros(0, np.uint32), np.zeros(0, np.uint8))
 
-        Case, plurals, hyphens and possessives are ignored, and no match leaves its sentence.
+    def match(self, batch: Batch) -> Ints:
+        """Return (tokens, categories) BIOES places in entries.
+
+        Exact matches win, then longer ones, then earlier. Case, plurals, hyphens and possessives
+        are ignored, and no match leaves its sentence.
         """
-        positions = np.zeros((len(batch.word_ids), len(self.categories)), np.uint8)
-        for firsts, lasts, masks in reversed(self._find(batch)):
-            for category, column in enumerate(positions.T):
-                fits = (masks & (1 << category) > 0) & (column[firsts] == 0) & (column[lasts] == 0)
-                _mark(column, firsts[fits], lasts[fits])
-        return positions
+        positions = np.zeros((len(self.categories), len(batch.word_ids)), np.uint8)
+        found = self._find(batch)[::-1]
+        for firsts, lasts, masks in found:
+            for category in _bits(masks[_EXACT]):
+                row = positions[category]
+                fits = (
+                    (masks[_EXACT] & (1 << category) > 0) & (row[firsts] == 0) & (row[lasts] == 0)
+                )
+                _mark(row, firsts[fits], lasts[fits], np.full(fits.sum(), _EXACT))
+        for firsts, lasts, masks in found if len(self._masks) > 1 else ():
+            for category in _bits(masks[_OPENS] | masks[_CLOSES]):
+                row, (opens, closes) = positions[category], masks[1:] & (1 << category) > 0
+                taken = bounds_of(row > 0)
+                fits = (opens | closes) & (taken[firsts] == taken[lasts + 1])
+                _mark(row, firsts[fits], lasts[fits], np.where(opens[fits], _OPENS, _CLOSES))
+        return positions.T
 
     def save(self, folder: Path) -> None:
         folder.mkdir()
@@ -105,7 +143,7 @@ class Lexicon:
             firsts, lasts = tokens[starts], tokens[starts + extra]
             sentences = batch.sentence_bounds.searchsorted([firsts, lasts], "right")
             whole = sentences[0] == sentences[1]
-            found.append((firsts[whole], lasts[whole], self._masks[places[whole]]))
+            found.append((firsts[whole], lasts[whole], self._masks[:, places[whole]]))
         return found
 
 
@@ -124,12 +162,18 @@ def _finish(state: Ints) -> Ints:
     return (state >> np.uint64(32)).astype(np.uint32)
 
 
-def _mark(column: Ints, firsts: Ints, lasts: Ints) -> None:
-    """Write matches of one length into a column, dropping any that overlaps an earlier one."""
+def _bits(masks: Ints) -> list[int]:
+    union = int(np.bitwise_or.reduce(masks))
+    return [bit for bit in range(union.bit_length()) if union >> bit & 1]
+
+
+def _mark(row: Ints, firsts: Ints, lasts: Ints, kinds: Ints) -> None:
+    """Write matches of one length into a row, dropping any that overlaps an earlier one."""
     while (clashes := np.flatnonzero(firsts[1:] <= lasts[:-1]) + 1).size:
         # In a chain of overlaps only the second is sure to lose; the third may then stand.
         losers = clashes[np.diff(clashes, prepend=-1) > 1]
-        firsts, lasts = np.delete(firsts, losers), np.delete(lasts, losers)
-    column[ranges(firsts, lasts - firsts)] = INSIDE
-    column[firsts] = BEGIN
-    column[lasts] = np.where(firsts == lasts, SINGLE, END)
+        firsts, lasts, kinds = (np.delete(each, losers) for each in (firsts, lasts, kinds))
+    row[ranges(firsts, lasts + 1 - firsts)] = INSIDE
+    row[firsts[kinds != _CLOSES]] = BEGIN
+    row[lasts[kinds != _OPENS]] = END
+    row[firsts[(firsts == lasts) & (kinds == _EXACT)]] = SINGLE

@@ -16,6 +16,7 @@ from bioglean.runtime.manifest import Credit
 from bioglean.vectors.alignment import PivotChoice
 
 Count = Annotated[int, Meta(gt=0)]
+Size = Annotated[int, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, lt=1)]
 Positive = Annotated[float, Meta(gt=0)]
 Widths = Annotated[tuple[Count, ...], Meta(min_length=1)]
@@ -27,27 +28,35 @@ class Settings(msgspec.Struct, kw_only=True, frozen=True, forbid_unknown_fields=
 
 class Schedule(Settings, kw_only=True, frozen=True):
     epochs: Count = 30
+    optimiser: Literal["adamw", "sgd", "adadelta"] = "adamw"
     learning_rate: Positive = 3e-3
     weight_decay: Annotated[float, Meta(ge=0)] = 0.05
     max_gradient_norm: Positive = 1.0
     averaged_share: Share = 0.1
-    min_updates: Annotated[int, Meta(ge=0)] = 0
+    min_updates: Size = 0
     anneal: bool = True
-    patience: Annotated[int, Meta(ge=0)] = 0
+    patience: Size = 0
 
 
 class TaggerConfig(Schedule, kw_only=True, frozen=True):
-    min_updates: Annotated[int, Meta(ge=0)] = 1500
+    min_updates: Size = 1500
     lexicon: str | None = None
+    lexicon_matching: Literal["exact", "partial", "none"] = "exact"
+    person_categories: tuple[str, ...] = ()
+    word_vectors: Literal["frozen", "tuned", "random"] = "frozen"
+    consistent: bool = True
+    capitalisation: bool = True
+    character_types: bool = False
     batch_tokens: Count = 1000
     window_tokens: Count = 64
     character_width: Count = 25
-    character_filters: Count = 64
+    character_filters: Size = 64
     character_filter_widths: Widths = (3,)
-    word_width: Count = 128
+    word_width: Size = 128
     units: Count = 128
     layers: Count = 1
     dropout: Share = 0.4
+    input_dropout: Share | None = None
     word_dropout: Share = 0.2
     lexicon_dropout: Share = 0.1
     bfloat16: bool = False
@@ -69,15 +78,15 @@ class RelaterConfig(Schedule, kw_only=True, frozen=True):
 
 class MappingConfig(Schedule, kw_only=True, frozen=True):
     epochs: Count = 20
-    min_updates: Annotated[int, Meta(ge=0)] = 500
+    min_updates: Size = 500
     weight_decay: Annotated[float, Meta(ge=0)] = 0.5
-    patience: Annotated[int, Meta(ge=0)] = 3
+    patience: Size = 3
     pivots: PivotChoice = "frequent"
     count: Count = 12_000
     folds: Annotated[int, Meta(ge=2, le=100)] = 10
     batch_pivots: Count = 128
     layers: Annotated[int, Meta(ge=0, le=20)] = 1
-    width: Annotated[int, Meta(ge=0)] = 768
+    width: Size = 768
     activation: Literal["relu", "tanh"] = "relu"
     linear_path: bool = True
     dropout: Share = 0.2

@@ -3,8 +3,9 @@
 import copy
 import logging
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -18,6 +19,11 @@ log = logging.getLogger("bioglean")
 
 _WARM_UP = 0.1
 _REPORTS = 40
+_OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
+    "adamw": partial(torch.optim.AdamW, fused=True),
+    "sgd": torch.optim.SGD,
+    "adadelta": torch.optim.Adadelta,
+}
 
 Net = TypeVar("Net", bound=nn.Module, contravariant=True)
 
@@ -54,15 +60,15 @@ def reproducible(seed: int) -> Iterator[None]:
 
 
 def fit(network: Net, task: Task[Net], schedule: Schedule, *, seed: int) -> None:
-    """Train with AdamW, and leave in `network` a running average of its latest weights.
+    """Train, and leave in `network` a running average of its latest weights.
 
     With `patience`, stop when the score does not improve, and go back to the best weights.
     """
     random = np.random.default_rng(seed)
     epochs = max(schedule.epochs, math.ceil(schedule.min_updates / task.batch_count()))
     steps = epochs * task.batch_count()
-    optimiser = torch.optim.AdamW(
-        network.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay, fused=True
+    optimiser = _OPTIMISERS[schedule.optimiser](
+        network.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay
     )
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: _rate((step + 1) / steps) if schedule.anneal else 1

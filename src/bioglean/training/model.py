@@ -107,7 +107,7 @@ class _Run:
             seed=self.seed,
         )
         counts = score(data.held_out, self._predict(data.held_out, "entities")).mentions
-        files = [resources.vectors_file, resources.lexicon_file or resources.terms_file]
+        files = [resources.vectors_file, config.lexicon or resources.terms_file]
         self._record(
             "entities", types, config, files, {kind: each.f1 for kind, each in counts.items()}
         )

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from bioglean.concepts.terminologies.reading import read_terminology
 from bioglean.concepts.terminology import Concept
-from bioglean.errors import InputError
+from bioglean.errors import InputError, UsageError
 from bioglean.formats.reading import PathName
 from bioglean.formats.source import open_source
 from bioglean.runtime.manifest import ModelFolder
 from bioglean.text.lexicon import Lexicon
+from bioglean.training.config import TaggerConfig
 from bioglean.vectors.files import read_vectors
 from bioglean.vectors.table import Vectors
 
@@ -25,7 +26,7 @@ class Resources:
 
     vectors_file: PathName | None
     terms_file: PathName | None
-    lexicon_file: PathName | None
+    tagger: TaggerConfig
     base: ModelFolder | None
     terms_type: str | None = None
 
@@ -44,12 +45,18 @@ class Resources:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        source = self.lexicon_file or self.terms_file
+        config = self.tagger
+        source, partial = config.lexicon or self.terms_file, config.lexicon_matching == "partial"
+        if config.lexicon_matching == "none":
+            return Lexicon.empty()
+        if partial and not source:
+            raise UsageError("Partial matching needs a lexicon in the config, or --terms.")
         if not source:
             return Lexicon.open(self._lender / "lexicon")
         of_terms = ((name, each.type) for each in self.concepts for name in each.names)
+        entries = _entries(config.lexicon) if config.lexicon else of_terms
         try:
-            return Lexicon.build(_entries(self.lexicon_file) if self.lexicon_file else of_terms)
+            return Lexicon.build(entries, partial=partial, persons=config.person_categories)
         except ValueError as error:
             raise InputError(f"{source}: as a lexicon, it {error}") from None
 

@@ -22,6 +22,7 @@ from bioglean.training.layers import rows
 from bioglean.training.loop import fit
 from bioglean.training.tagger_examples import TaggerExamples, Windows
 from bioglean.training.tagger_network import TaggerNetwork, path_loss
+from bioglean.training.tagger_vectors import starting_vectors
 from bioglean.vectors.table import Vectors
 
 
@@ -37,22 +38,31 @@ def train_tagger(
     seed: int,
 ) -> None:
     """Write a tagger into `folder`. The held-out documents calibrate its scores."""
-    vectors = vectors.standardised()
+    vectors, tuned = starting_vectors(vectors, training, config.word_vectors, seed)
     examples = [
-        TaggerExamples(documents, types=types, vectors=vectors, lexicon=lexicon, config=config)
-        for documents in (training, held_out)
+        TaggerExamples(
+            each, types=types, vectors=vectors, tuned=tuned, lexicon=lexicon, config=config
+        )
+        for each in (training, held_out)
     ]
     examples[0].unlearnable.report("entities")
     task = _Tagging(examples[0], examples[1], config)
     network = TaggerNetwork(
-        config, vector_width=vectors.width, categories=len(lexicon.categories), types=len(types)
+        config,
+        vector_width=vectors.width,
+        tuned_words=len(tuned),
+        categories=len(lexicon.categories),
+        types=len(types),
     )
     fit(network, task, config, seed=seed)
 
+    vectors.matrix[vectors.rows(tuned)] += network.tuning.weight.detach().numpy()[1:]
     vectors.save(folder / "vectors")
     lexicon.save(folder / "lexicon")
     _export(network, task.held_out[0], folder)
-    settings = TaggerSettings(types=types, window_tokens=config.window_tokens)
+    settings = TaggerSettings(
+        types=types, window_tokens=config.window_tokens, consistent=config.consistent
+    )
     write_json(settings, folder / "settings.json")
     write_json(_calibrated(Tagger(folder), held_out), folder / "settings.json")
 
@@ -73,7 +83,8 @@ class _Tagging:
         for windows in self._examples.batches(random):
             vectors, ids = windows.words.vectors, windows.word_ids
             # Hiding what is known of a word teaches the network to find names that are new.
-            vectors[random.random(len(vectors)) < config.word_dropout] = 0
+            is_hidden = random.random(len(vectors)) < config.word_dropout
+            vectors[is_hidden], windows.tuned[is_hidden] = 0, 0
             windows.matches[(random.random(len(vectors)) < config.lexicon_dropout)[ids]] = 0
             with torch.autocast("cpu", torch.bfloat16, enabled=config.bfloat16):
                 emissions = _emissions(network, windows)
@@ -93,7 +104,9 @@ class _Tagging:
 
 
 def _emissions(network: TaggerNetwork, windows: Windows) -> Tensor:
-    words = rows(network.words(*tensors(windows.words)), torch.from_numpy(windows.word_ids))
+    vectors, characters, cases = tensors(windows.words)
+    vectors = vectors + network.tuning(torch.from_numpy(windows.tuned))
+    words = rows(network.words(vectors, characters, cases), torch.from_numpy(windows.word_ids))
     emissions: Tensor = network.context(words, *tensors([windows.matches, *windows.lanes]))
     return emissions
 

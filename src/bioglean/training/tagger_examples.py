@@ -1,7 +1,7 @@
 """Annotated documents as batches of windows for the tagger."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from bioglean.entities.features import Lanes, WordInputs, lanes, window_bounds, 
 from bioglean.entities.tags import OUTSIDE, Spans, tag_count, tags_of
 from bioglean.runtime.tally import Tally
 from bioglean.text.batch import Analysis, Batch
+from bioglean.text.folding import vector_key
 from bioglean.text.lexicon import Lexicon
 from bioglean.training.config import TaggerConfig
 from bioglean.training.corpus import draw, weights_of
@@ -19,9 +20,10 @@ from bioglean.vectors.table import Vectors
 
 
 class Windows(NamedTuple):
-    """One training batch. `word_ids` points each token at a row of `words`."""
+    """One training batch. `word_ids` points each token at a row of `words` and of `tuned`."""
 
     words: WordInputs
+    tuned: Ints
     word_ids: Ints
     matches: Ints
     lanes: Lanes
@@ -38,6 +40,7 @@ class TaggerExamples:
         *,
         types: list[str],
         vectors: Vectors,
+        tuned: Mapping[str, int],
         lexicon: Lexicon,
         config: TaggerConfig,
     ) -> None:
@@ -45,6 +48,7 @@ class TaggerExamples:
         self._batch = batch = Batch(documents)
         self._batch_tokens = config.batch_tokens
         self._words = word_inputs(batch.words, vectors)
+        self._tuned = np.array([tuned.get(vector_key(word), 0) for word in batch.words], np.int64)
         self._matches = lexicon.match(batch)
         self._permitted = np.concatenate(
             [permitted_tags(analysis, types, self.unlearnable) for analysis in batch.analyses]
@@ -77,6 +81,7 @@ class TaggerExamples:
         sentence_starts = np.flatnonzero(bounds[bounds.searchsorted(tokens)] == tokens)
         return Windows(
             WordInputs._make(part[words] for part in self._words),
+            self._tuned[words],
             word_ids,
             self._matches[tokens].astype(np.int64),
             lanes(lengths),

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from bioglean.arrays import Bools, Ints
-from bioglean.entities.features import CASES, CHARACTER_IDS
+from bioglean.entities.features import CASES, CHARACTER_IDS, character_types
 from bioglean.entities.lattice import Lattice
 from bioglean.entities.tags import allowed_transitions, tag_count
 from bioglean.text.lexicon import POSITIONS
@@ -22,21 +22,32 @@ class WordEncoder(nn.Module):
     def __init__(self, config: TaggerConfig, vector_width: int) -> None:
         super().__init__()
         self.characters = nn.Embedding(CHARACTER_IDS, config.character_width)
+        self.types = nn.Buffer(torch.from_numpy(character_types())[:, : 4 * config.character_types])
         self.filters = nn.ModuleList(
-            Convolution(config.character_width, config.character_filters, width)
+            Convolution(
+                config.character_width + self.types.shape[1], config.character_filters, width
+            )
             for width in config.character_filter_widths
+            if config.character_filters
         )
         self.cases = nn.Embedding(CASES, _CASE_WIDTH)
+        self.has_cases = config.capitalisation
         width = vector_width + len(self.filters) * config.character_filters + _CASE_WIDTH
-        self.dropout = Dropout(config.dropout / 2)
-        self.projection = nn.Linear(width, config.word_width)
+        self.width = config.word_width or width
+        self.projection = nn.Sequential()
+        if config.word_width:
+            self.projection += nn.Sequential(
+                Dropout(_input_dropout(config) / 2), nn.Linear(width, self.width)
+            )
 
     def forward(self, vectors: Tensor, characters: Tensor, cases: Tensor) -> Tensor:
-        """Return (words, word_width) from the parts of `WordInputs`."""
-        spelling = self.characters(characters)
+        """Return (words, width) from the parts of `WordInputs`."""
+        spelling = rows(torch.cat([self.characters.weight, self.types], dim=1), characters)
         maxima = [convolve(spelling).max(dim=1).values for convolve in self.filters]
+        # What is switched off is still read, or the exported graph would lack its input.
+        cases = cases * int(self.has_cases) + (0 if maxima else 0 * characters[:, 0])
         features = torch.cat([vectors, *maxima, self.cases(cases)], dim=1)
-        encoded: Tensor = self.projection(self.dropout(features))
+        encoded: Tensor = self.projection(features)
         return encoded
 
 
@@ -59,13 +70,14 @@ class BiLstm(nn.Module):
 class ContextEncoder(nn.Module):
     """From encoded words and lexicon matches to each tag's log-probability."""
 
-    def __init__(self, config: TaggerConfig, categories: int, types: int) -> None:
+    def __init__(self, config: TaggerConfig, word_width: int, categories: int, types: int) -> None:
         super().__init__()
         self.lexicon = nn.Embedding(max(categories, 1) * POSITIONS, _LEXICON_WIDTH)
         self.category_rows = nn.Buffer(torch.arange(categories) * POSITIONS)
-        widths = [config.word_width + categories * _LEXICON_WIDTH]
+        widths = [word_width + categories * _LEXICON_WIDTH]
         widths += [2 * config.units] * (config.layers - 1)
         self.layers = nn.ModuleList(BiLstm(width, config.units) for width in widths)
+        self.input_dropout = Dropout(_input_dropout(config))
         self.dropout = Dropout(config.dropout)
         # The paper adds a log-softmax for each direction; under a CRF, that is this one layer.
         self.output = nn.Linear(2 * config.units, tag_count(types))
@@ -73,22 +85,40 @@ class ContextEncoder(nn.Module):
     def forward(self, words: Tensor, matches: Tensor, *lanes: Tensor) -> Tensor:
         """Return (tokens, tags) from (tokens, word_width) and (tokens, categories)."""
         states = torch.cat([words, self.lexicon(matches + self.category_rows).flatten(1)], dim=1)
+        states = self.input_dropout(states)
         for layer in self.layers:
-            states = layer(self.dropout(states), lanes)
-        scores: Tensor = self.output(self.dropout(states))
+            states = self.dropout(layer(states, lanes))
+        scores: Tensor = self.output(states)
         return scores.float().log_softmax(dim=1)
 
 
 class TaggerNetwork(nn.Module):
-    def __init__(self, config: TaggerConfig, *, vector_width: int, categories: int, types: int):
+    """`tuning` has what is added to each of some word vectors, after a row of zeros for the rest."""
+
+    def __init__(
+        self,
+        config: TaggerConfig,
+        *,
+        vector_width: int,
+        tuned_words: int,
+        categories: int,
+        types: int,
+    ) -> None:
         super().__init__()
+        self.tuning = nn.Embedding.from_pretrained(
+            torch.zeros(1 + tuned_words, vector_width), freeze=not tuned_words, padding_idx=0
+        )
         self.words = WordEncoder(config, vector_width)
-        self.context = ContextEncoder(config, categories, types)
+        self.context = ContextEncoder(config, self.words.width, categories, types)
         self.transition_scores = nn.Parameter(torch.zeros(tag_count(types), tag_count(types)))
         self.forbidden = nn.Buffer(torch.from_numpy(~allowed_transitions(types)))
 
     def transitions(self) -> Tensor:
         return self.transition_scores.masked_fill(self.forbidden, -torch.inf)
+
+
+def _input_dropout(config: TaggerConfig) -> float:
+    return config.dropout if config.input_dropout is None else config.input_dropout
 
 
 def path_loss(

@@ -1,0 +1,32 @@
+"""The word vectors that a tagger starts from, and which of them it may change."""
+
+from collections import Counter
+from typing import Literal
+
+import numpy as np
+
+from bioglean.document import Document
+from bioglean.text.batch import analyse
+from bioglean.text.folding import vector_key
+from bioglean.vectors.table import Vectors
+
+_MIN_COUNT = 2
+
+
+def starting_vectors(
+    vectors: Vectors, training: list[Document], use: Literal["frozen", "tuned", "random"], seed: int
+) -> tuple[Vectors, dict[str, int]]:
+    """Return a standardised set, and the words to be tuned, numbered from 1.
+
+    Words that the corpus has only once are not tuned, so that they stand in for unseen ones.
+    """
+    vectors = vectors.standardised()
+    if use == "frozen":
+        return vectors, {}
+    counts = Counter(vector_key(word) for each in training for word in analyse(each).tokens.words)
+    words = [word for word, count in counts.items() if count >= _MIN_COUNT]
+    if use == "random":
+        noise = np.random.default_rng(seed).normal(size=(len(words), vectors.width))
+        vectors = Vectors(words, noise.astype(np.float16))
+    tuned = (word for word in words if word in vectors.index)
+    return vectors, {word: number for number, word in enumerate(tuned, 1)}
