@@ -57,7 +57,8 @@ def character_types() -> Floats:
     kinds = np.full(CHARACTER_IDS, len(groups))
     for kind, group in enumerate(groups):
         kinds[[*map(ord, group)]] = kind
-    return np.eye(len(groups) + 1, dtype=np.float32)[kinds]
+    one_hot: Floats = np.eye(len(groups) + 1, dtype=np.float32)[kinds]
+    return one_hot
 
 
 def window_bounds(sentence_bounds: Ints, target: int) -> Ints:

@@ -93,7 +93,7 @@ class ContextEncoder(nn.Module):
 
 
 class TaggerNetwork(nn.Module):
-    """`tuning` has what is added to each of some word vectors, after a row of zeros for the rest."""
+    """`tuning` has what is added to some words' vectors, after a row of zeros for the rest."""
 
     def __init__(
         self,
