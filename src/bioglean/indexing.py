@@ -92,9 +92,9 @@ def index(
         if inherited:
             inherit(draft, inherited, "entities")
         folder = draft.path / "links"
-        build_linker(folder, concepts, corpus, coded=coded, config=settings.links)
+        linked = build_linker(folder, concepts, corpus, coded=coded, config=settings.links)
         record = draft.manifest.stages["links"] = StageRecord(
-            labels=types,
+            labels=linked,
             config=msgspec.json.decode(msgspec.json.encode(settings.links)),
             data=settings.credits_of([*terminologies, *examples]),
             scores={},

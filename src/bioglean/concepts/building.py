@@ -11,6 +11,7 @@ from bioglean.concepts.coordination import conjuncts
 from bioglean.concepts.examples import Example
 from bioglean.concepts.index_building import build_index
 from bioglean.concepts.terminology import Concept
+from bioglean.concepts.variants import RULES_FILE
 from bioglean.document import CodedTerm, Document, Mention
 from bioglean.runtime.manifest import write_json
 from bioglean.text.batch import analyse
@@ -23,8 +24,11 @@ def build_linker(
     *,
     coded: Sequence[CodedTerm] = (),
     config: LinkerConfig,
-) -> None:
-    """Write an index for each type of concept. It learns from coded terms and linked mentions."""
+) -> list[str]:
+    """Write an index for each type of concept. It learns from coded terms and linked mentions.
+
+    Returns the types that are linked, by an index or by rule.
+    """
     by_type: dict[str, list[Concept]] = defaultdict(list)
     for concept in concepts:
         by_type[concept.type].append(concept)
@@ -34,13 +38,17 @@ def build_linker(
     # A type's name is the user's text, so it cannot be trusted as a folder's.
     folders = {
         kind: f"{number}-{re.sub(r'[^A-Za-z0-9]', '', kind)}"
-        for number, kind in enumerate(by_type, 1)
+        for number, kind in enumerate(dict.fromkeys([*by_type, *config.variant_types]), 1)
     }
     for kind, own in by_type.items():
         build_index(
             folder / folders[kind], own, examples[kind], is_coded=bool(coded), config=config
         )
+    for kind in folders.keys() - by_type.keys():
+        (folder / folders[kind]).mkdir(parents=True)
+        write_json({"notation": "HGVS"}, folder / folders[kind] / RULES_FILE)
     write_json(folders, folder / "types.json")
+    return list(folders)
 
 
 def _of_corpus(corpus: Sequence[Document]) -> Iterator[tuple[str, Example]]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bioglean.concepts.index import Result
 from bioglean.concepts.names import is_symbol
+from bioglean.concepts.nomenclature import full_binomials
 from bioglean.document import Link, Mention
 from bioglean.runtime.logistic import SCORE_DECIMALS
 from bioglean.text.batch import Analysis
@@ -31,7 +32,7 @@ def long_forms_of(analysis: Analysis) -> dict[str, str]:
         singular = text[slice(*short)].removesuffix("s")
         for form in (singular, singular + "s"):
             forms.setdefault(form, text[slice(*long)])
-    return forms
+    return forms | full_binomials(text, analysis.document.mentions)
 
 
 def spelled_out(name: str, long_forms: Mapping[str, str]) -> str:
@@ -78,6 +79,17 @@ def settle_doubts(
             if best.id in named and _score(best) >= _LEAST_PROMOTED:
                 settled[name] = Result((best,), _score(best))
     return settled
+
+
+def spelled_out_symbols(
+    results: Mapping[str, Result], long_forms: Mapping[str, str]
+) -> dict[str, Result]:
+    """Link each unknown long form as the symbol that it defines."""
+    return {
+        long: _borrowed(results[short], _ALIAS_PRECISION)
+        for short, long in long_forms.items()
+        if short in results and long in results and not results[long].links
+    }
 
 
 def _expansion(word: str, name: str, long_forms: Mapping[str, str]) -> str:

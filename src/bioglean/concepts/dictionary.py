@@ -80,9 +80,12 @@ class Dictionary:
         name: str = self._names.restore_key(self._concepts.item(row, 1))
         return name
 
+    def has_id(self, code: str) -> bool:
+        return code in self._ids
+
     def current_ids(self, code: str) -> list[str]:
         """Return the concepts that have `code` as an alternative id, if none has it as its own."""
-        return [] if code in self._ids else sorted(_values(self._aliases, code))
+        return [] if self.has_id(code) else sorted(_values(self._aliases, code))
 
     @staticmethod
     def write(folder: Path, concepts: Sequence[Concept], entries: Mapping[str, Entry]) -> None:

@@ -91,6 +91,11 @@ class Election:
             if not is_symbol(listing.name):
                 self.entries.pop(spelling, None)
 
+    def extend_to_symbol(self, name: str) -> None:
+        """Let the votes for a name hold for the symbol that is spelled just so, too."""
+        if (spelling := spelling_of(name)) in self.entries:
+            self.entries[spelling] = self.entries[key_of(words_of(name))]
+
     def _count(self, key: str, votes: dict[Answer, float], owners: Votes) -> None:
         total = sum(votes.values())
         votes.pop((UNLISTED,), None)

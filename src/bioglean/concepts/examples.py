@@ -1,7 +1,7 @@
 """What examples teach: the answers that people gave for names, as concepts of the terminology."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bioglean.concepts.dictionary import UNLISTED, Answer
@@ -57,3 +57,28 @@ def resolve(
             names.setdefault(words, name)
             answers[words][orders.setdefault(frozenset(answer), answer)] += 1
     return [Taught(names[words], words, counts) for words, counts in answers.items()]
+
+
+def regrouped(
+    examples: Sequence[Example],
+    groups: Sequence[Concept],
+    representatives: Mapping[str, str],
+    unknown: Tally,
+) -> Iterator[Example]:
+    """Give genes the ids of their groups of orthologs.
+
+    A corpus may have its own ids for other species' genes. Such a gene joins the group whose symbol
+    it goes by. One that goes by none is left out, and so casts no doubt on its names.
+    """
+    by_symbol = {words_of(each.name): each.id for each in reversed(groups)}
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for _, name, answers in examples:
+        if len(answers) == 1 and (group := by_symbol.get(words_of(name))):
+            votes[answers[0]][group] += 1
+    ids = {code: own.most_common(1)[0][0] for code, own in votes.items()} | dict(representatives)
+    for each in examples:
+        # An answer with no prefix may be a name, which is looked up later.
+        if all(answer in ids or ":" not in answer for answer in each.answers):
+            yield each._replace(answers=tuple(dict.fromkeys(ids.get(x, x) for x in each.answers)))
+        else:
+            unknown.add("genes that are not in the terminology, not learned", each.name)

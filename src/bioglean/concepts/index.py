@@ -14,6 +14,8 @@ from bioglean.concepts.fuzzy.choosing import Guess
 from bioglean.concepts.fuzzy.matcher import Matcher
 from bioglean.concepts.fuzzy.subword_matcher import SubwordMatcher
 from bioglean.concepts.names import Words, key_of, respellings, spelling_of, words_of
+from bioglean.concepts.nomenclature import NOMENCLATURES
+from bioglean.concepts.orthologs import Orthologs
 from bioglean.concepts.rewrites import DROPPED, Rewrites
 from bioglean.document import Link, LinkMethod
 from bioglean.runtime.logistic import SCORE_DECIMALS
@@ -33,19 +35,25 @@ _METHODS: dict[Match, LinkMethod] = {
     "variant": "fuzzy",
 }
 _DECORATION = re.compile(
-    r"(?i: (?:\d[\d.,/]* ?(?:[mµμu]?g|mcg|ml|iu|units?|%)(?:/\w+)?|tablets?|tabs?|capsules?|injection)(?!\w))"
+    r"(?i: (?:\d[\d.,/]* ?(?:[mµμu]?g|mcg|ml|iu|units?|%)(?:/\w+)?"
+    r"|tablets?|tabs?|capsules?|injection)(?!\w))"
     r"|^\((?:[+-]|\+/-|±|RS)\)-|\[\d+[A-Z][a-z]?\]-?|[™®]|(?<=\d\d),(?=\d{3}$)"
 )
 
 
 class IndexSettings(msgspec.Struct, kw_only=True):
-    """`precisions` say how often each kind of match is right. Scores from `accept` up are 98%."""
+    """`precisions` say how often each kind of match is right. Scores from `accept` up are 98%.
+
+    A `nomenclature` takes the place of the rules for words. `microbes` are ids of species.
+    """
 
     method: Method
     names: int
     rewrites: Rewrites
     precisions: dict[Match, float]
     accept: float
+    nomenclature: str = ""
+    microbes: tuple[str, ...] = ()
 
 
 class Result(NamedTuple):
@@ -65,6 +73,8 @@ class Index:
             (folder / "settings.json").read_bytes(), type=IndexSettings
         )
         self.dictionary = Dictionary(folder)
+        self.nomenclature = NOMENCLATURES.get(self.settings.nomenclature)
+        self.orthologs = Orthologs.open(folder)
         self.own_sense = lru_cache(maxsize=_CACHED_NAMES)(self._own_sense)
         self._described = lru_cache(maxsize=_CACHED_NAMES)(self._describe)
         self._folder = folder
@@ -98,7 +108,8 @@ class Index:
     def by_parts(self, name: str) -> Result | None:
         """`Renal and hepatic failure` names two concepts, if each reading is a name of one."""
         found = []
-        for part in parts_of(name) if self.settings.method != "subwords" else ():
+        series = self.nomenclature.parts(name) if self.nomenclature else []
+        for part in series or (parts_of(name) if self.settings.method != "subwords" else ()):
             if not (result := self._whole(part, words_of(part))):
                 return None
             found.append(result)
@@ -115,6 +126,11 @@ class Index:
 
     def variant(self, name: str, words: Words) -> Entry | None:
         """Find a name under another spelling, word order or form."""
+        if self.nomenclature:
+            names = self.nomenclature.other_names(name)
+            return next(
+                filter(None, (self.dictionary.look_up(x, words_of(x)) for x in names)), None
+            )
         keys = (key for key in self._variants(name, words) if len(key) > _SHORT_KEY)
         return next(filter(None, map(self.dictionary.get, keys)), None)
 

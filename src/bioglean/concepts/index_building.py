@@ -9,13 +9,16 @@ import numpy as np
 from bioglean.concepts.config import LinkerConfig
 from bioglean.concepts.dictionary import UNLISTED, Answer, Dictionary
 from bioglean.concepts.election import Election
-from bioglean.concepts.examples import Example, Taught, places_of_ids, resolve
+from bioglean.concepts.examples import Example, Taught, places_of_ids, regrouped, resolve
 from bioglean.concepts.fuzzy.building import PhraseBook
 from bioglean.concepts.fuzzy.choosing import Outcome
 from bioglean.concepts.fuzzy.subword_matcher import calibrate
 from bioglean.concepts.fuzzy.teaching import teach
 from bioglean.concepts.index import Index, IndexSettings, Match, Method, exact_match
 from bioglean.concepts.names import key_of
+from bioglean.concepts.nomenclature import NOMENCLATURES
+from bioglean.concepts.organisms import SPECIES, microbes_among
+from bioglean.concepts.orthologs import write_orthologs
 from bioglean.concepts.review import PRECISION, least_accepted
 from bioglean.concepts.rewrites import learn_rewrites, safe_rewrites
 from bioglean.concepts.terminology import Concept
@@ -45,6 +48,10 @@ def build_index(
     folder.mkdir(parents=True)
     kind, unknown = concepts[0].type, Tally()
     method: Method = "strict" if kind in config.strict_types else config.method
+    nomenclature = kind if method == "strict" and kind in NOMENCLATURES else ""
+    if any(each.taxon for each in concepts):
+        concepts, representatives = write_orthologs(folder, concepts)
+        examples = [*regrouped(examples, concepts, representatives, unknown)]
     rows = places_of_ids(concepts)
     chosen = {rows[answer] for each in examples for answer in each.answers if answer in rows}
     election = Election(concepts, rows, chosen)
@@ -58,6 +65,8 @@ def build_index(
             election.overrule(each.words, each.answers)
         else:
             election.vote(each.name, each.answers, is_strict=method == "strict")
+            if nomenclature:
+                election.extend_to_symbol(each.name)
     Dictionary.write(folder, concepts, election.entries)
 
     names = [(each.words, each.row) for each in election.listings]
@@ -65,9 +74,11 @@ def build_index(
     settings = IndexSettings(
         method=method,
         names=len(election.listings),
-        rewrites=safe_rewrites(learn_rewrites(names)),
+        rewrites={} if nomenclature else safe_rewrites(learn_rewrites(names)),
         precisions=_PRIOR_PRECISIONS,
         accept=PRECISION,
+        nomenclature=nomenclature,
+        microbes=microbes_among(concepts) if kind == SPECIES else (),
     )
     write_json(settings, folder / "settings.json")
     index = Index(folder)

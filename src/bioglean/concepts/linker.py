@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -13,52 +14,71 @@ from bioglean.concepts.context import (
     names_beside_other_types,
     settle_doubts,
     spelled_out,
+    spelled_out_symbols,
 )
 from bioglean.concepts.index import Index, Result
-from bioglean.concepts.review import reason_to_review
+from bioglean.concepts.nomenclature import is_binomial
+from bioglean.concepts.organisms import SPECIES, Organisms, genes_of_term
+from bioglean.concepts.review import PRECISION, reason_to_review
+from bioglean.concepts.variants import RULES_FILE, link_variants
 from bioglean.document import Document, Link, MappedTerm, Mention
 from bioglean.errors import UsageError
 from bioglean.runtime.manifest import StageName
-from bioglean.text.batch import Batch, analyse
+from bioglean.text.batch import Analysis, Batch, analyse
 
 _UNAMBIGUOUS_SHORT_FORM = 5
+_SHORT_SYMBOL_PRECISION = 0.5
+
+
+class _Answer(NamedTuple):
+    """One type's result for a term, how it ranks among types, and its index's `accept`."""
+
+    fit: tuple[bool, bool, float]
+    result: Result
+    accept: float
 
 
 class Linker:
-    """Sets the links of each mention whose type has an index."""
+    """Sets the links of each mention whose type has an index or is read by rule."""
 
     name: ClassVar[StageName] = "links"
 
     def __init__(self, folder: Path) -> None:
-        folders = msgspec.json.decode((folder / "types.json").read_bytes(), type=dict[str, str])
-        self.indexes = {kind: Index(folder / name) for kind, name in folders.items()}
+        names = msgspec.json.decode((folder / "types.json").read_bytes(), type=dict[str, str])
+        self.types = list(names)
+        self._variant_types = [x for x in names if (folder / names[x] / RULES_FILE).exists()]
+        self.indexes = {x: Index(folder / names[x]) for x in names if x not in self._variant_types}
+        species = self.indexes.get(SPECIES)
+        self._microbes = frozenset(species.settings.microbes if species else ())
 
     def __call__(self, batch: Batch) -> None:
         long_forms = [*map(long_forms_of, batch.analyses)]
         names: dict[str, list[str]] = defaultdict(list)
         for document, forms in zip(batch.documents, long_forms, strict=True):
             for kind, name in dict.fromkeys((each.type, each.text) for each in document.mentions):
-                names[kind] += _readings(name, forms)
+                if index := self.indexes.get(kind):
+                    names[kind] += _readings(name, forms, index)
         linked = {kind: index.link(names[kind]) for kind, index in self.indexes.items()}
-        for document, forms in zip(batch.documents, long_forms, strict=True):
-            self._link(document, forms, linked)
+        for analysis, forms in zip(batch.analyses, long_forms, strict=True):
+            self._link(analysis.document, forms, linked)
+            self._choose_species(analysis)
 
     def map(self, terms: Sequence[str], *, kind: str | None, top: int) -> list[MappedTerm]:
         """Map each term within one type or, with none, within the type that fits it best."""
-        if kind is not None and kind not in self.indexes:
-            raise UsageError(f"This model has no type {kind!r}. It has {', '.join(self.indexes)}.")
-        indexes = [self.indexes[kind]] if kind else list(self.indexes.values())
+        if kind is not None and kind not in self.types:
+            raise UsageError(f"This model has no type {kind!r}. It has {', '.join(self.types)}.")
+        kinds = [kind] if kind else self.types
+        indexes = [self.indexes[each] for each in kinds if each in self.indexes]
         names = [*dict.fromkeys(term.strip() for term in terms)]
-        linked = [(index, index.link(names)) for index in indexes]
+        answers = [self._answers(names, each, is_guess=len(kinds) > 1) for each in kinds]
         ranked = [dict(zip(names, each.runners_up(names), strict=True)) for each in indexes if top]
         mapped = []
         for term in terms:
             if not (name := term.strip()):
                 mapped.append(MappedTerm(term=term, links=[], review=False))
                 continue
-            options = ((index.own_sense(name) or own[name], index) for index, own in linked)
-            result, index = max(options, key=lambda each: (bool(each[0].links), each[0].score))
-            reason = reason_to_review(name, result, index.settings.accept)
+            _, result, accept = max((own[name] for own in answers), key=attrgetter("fit"))
+            reason = reason_to_review(name, result, accept)
             mapped.append(
                 MappedTerm(
                     term=term,
@@ -112,14 +132,50 @@ class Linker:
         for mention in document.mentions:
             mention.links = []
             by_type[mention.type].append(mention)
-        for kind in by_type.keys() & self.indexes.keys():
-            mentions, results = by_type[kind], {}
-            for name in dict.fromkeys(each.text for each in mentions):
-                own = name.lower() not in in_company and self.indexes[kind].own_sense(name)
-                results[name] = own or _best_reading(name, long_forms, linked[kind])
-            results |= settle_doubts(document.text, mentions, results, long_forms)
+        for kind, mentions in by_type.items():
+            names = dict.fromkeys(each.text for each in mentions)
+            if kind in self._variant_types:
+                results = link_variants(names)
+            elif index := self.indexes.get(kind):
+                results = {x: _best_reading(x, long_forms, index, linked[kind]) for x in names}
+                if index.nomenclature:
+                    results |= spelled_out_symbols(results, long_forms)
+                else:
+                    alone = (name for name in names if name.lower() not in in_company)
+                    results |= {name: own for name in alone if (own := index.own_sense(name))}
+                results |= settle_doubts(document.text, mentions, results, long_forms)
+            else:
+                continue
             for mention in mentions:
                 mention.links = list(results[mention.text].links)
+
+    def _choose_species(self, analysis: Analysis) -> None:
+        mentions = analysis.document.mentions
+        for kind, index in self.indexes.items():
+            if index.orthologs and (genes := [x for x in mentions if x.type == kind and x.links]):
+                Organisms(analysis, self._microbes).choose(genes, index.orthologs)
+
+    def _answers(self, names: Sequence[str], kind: str, *, is_guess: bool) -> dict[str, _Answer]:
+        """Link terms that have no document. `is_guess` says that they may be of another type."""
+        if not (index := self.indexes.get(kind)):
+            results = {name: link_variants([name])[name] for name in names}
+            return {x: _Answer(_fit(own, False), own, PRECISION) for x, own in results.items()}
+        answers = {}
+        for name, usual in index.link(names).items():
+            result = index.own_sense(name) or usual
+            if index.orthologs:
+                links = genes_of_term(name, result.links, index.orthologs)
+                result = result._replace(links=tuple(links))
+            if is_guess and index.nomenclature and result.match == "short":
+                result = result._replace(score=min(result.score, _SHORT_SYMBOL_PRECISION))
+            fit = _fit(result, not index.nomenclature)
+            answers[name] = _Answer(fit, result, index.settings.accept)
+        return answers
+
+
+def _fit(result: Result, is_word: bool) -> tuple[bool, bool, float]:
+    """Nearly any short word also names a gene or a cell line, so other known names go first."""
+    return bool(result.links), is_word and result.match is not None, result.score
 
 
 def _runners_up(ranked: list[Link], links: Sequence[Link], top: int) -> list[Link]:
@@ -128,14 +184,19 @@ def _runners_up(ranked: list[Link], links: Sequence[Link], top: int) -> list[Lin
     return sorted(others, key=lambda link: -(link.score or 0))[:top]
 
 
-def _readings(name: str, long_forms: dict[str, str]) -> list[str]:
+def _readings(name: str, long_forms: dict[str, str], index: Index) -> list[str]:
     """A short form means what its document says, though a long one may be a name as it stands."""
     full = spelled_out(name, long_forms)
-    return [full, name] if full != name and len(name) >= _UNAMBIGUOUS_SHORT_FORM else [full]
+    if full == name or is_binomial(name):
+        return [full]
+    # A gene's symbol is its name, and authors spell that out in any number of ways.
+    return [full, name] if index.nomenclature or len(name) >= _UNAMBIGUOUS_SHORT_FORM else [full]
 
 
-def _best_reading(name: str, long_forms: dict[str, str], linked: dict[str, Result]) -> Result:
-    reading = max(_readings(name, long_forms), key=lambda each: linked[each].score)
+def _best_reading(
+    name: str, long_forms: dict[str, str], index: Index, linked: dict[str, Result]
+) -> Result:
+    reading = max(_readings(name, long_forms, index), key=lambda each: linked[each].score)
     result = linked[reading]
     if reading == name:
         return result

@@ -7,6 +7,7 @@ class Concept(msgspec.Struct, omit_defaults=True, gc=False):
     """`type` is the type of the mentions that may link to it.
 
     `alternative_ids` also stand for it: secondary ids, and those of the concepts that it replaced.
+    A gene may have a `taxon`, which is its species' id, and be the `ortholog_of` another gene.
     """
 
     id: str
@@ -15,6 +16,8 @@ class Concept(msgspec.Struct, omit_defaults=True, gc=False):
     synonyms: list[str] = []
     parents: list[str] = []
     alternative_ids: list[str] = []
+    taxon: str = ""
+    ortholog_of: str = ""
 
     @property
     def names(self) -> list[str]:
