@@ -37,7 +37,8 @@ def main(model=None):
     gold = list(bioglean.read(data_folder() / "bc5cdr/test.pubtator"))
     pipeline = bioglean.load(model)
     predicted = list(pipeline.stream(gold))
-    raw = bioglean.evaluate(gold, predicted=predicted)
+    current = [*map(pipeline.linker.with_current_ids, gold)]
+    raw = bioglean.evaluate(current, predicted=predicted)
     mentions, links = (
         bioglean.evaluate(gold, model=pipeline, given=x) for x in ("mentions", "links")
     )
@@ -56,7 +57,7 @@ def main(model=None):
     )
     for kind, each in mentions.links.items():
         print(f"Link accuracy given mentions, {kind}: {100 * each.accuracy:.1f}")
-    for kind, rows in outcomes(gold, predicted).items():
+    for kind, rows in outcomes(current, predicted).items():
         print(f"Calibration error, {kind}: {calibration_error(rows):.3f}")
 
 
