@@ -11,11 +11,10 @@ from msgspec.structs import replace
 from bioglean.concepts.finder import NameFinder
 from bioglean.concepts.linker import Linker
 from bioglean.document import Document, MappedTerm
-from bioglean.entities.tagger import Tagger
 from bioglean.errors import InputError, UsageError
 from bioglean.formats.checks import complete
-from bioglean.relations.relater import Relater
 from bioglean.runtime.manifest import STAGE_NAMES, ModelFolder, StageName
+from bioglean.stacking import open_linker, open_relater, open_tagger
 from bioglean.text.batch import Batch
 
 Given = Literal["mentions", "links"]
@@ -39,7 +38,9 @@ class Stage(Protocol):
 
 
 STAGES: dict[StageName, Callable[[Path], Stage]] = {
-    stage.name: stage for stage in (Tagger, Linker, Relater)
+    "entities": open_tagger,
+    "links": open_linker,
+    "relations": open_relater,
 }
 
 

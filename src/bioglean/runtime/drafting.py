@@ -1,10 +1,14 @@
 """Writing a model folder, which takes its name only once it is whole."""
 
+import logging
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+
+import msgspec
 
 from bioglean.runtime.atomic import check_replaceable, publishing
 from bioglean.runtime.manifest import (
@@ -13,12 +17,19 @@ from bioglean.runtime.manifest import (
     Manifest,
     ModelFolder,
     StageName,
+    StageRecord,
     write_json,
 )
 
+log = logging.getLogger("bioglean")
+
+SCORES_TABLE = "held-out-scores.tsv"
+CURVE_TABLE, CURVE_PLOT = "learning-curve.tsv", "learning-curve.png"
+
 
 def check_model_path(path: str | PathLike[str]) -> None:
-    check_replaceable(Path(path), own={MANIFEST_FILE, *STAGE_NAMES}, kind="a model")
+    own = {MANIFEST_FILE, *STAGE_NAMES, SCORES_TABLE, CURVE_TABLE, CURVE_PLOT}
+    check_replaceable(Path(path), own=own, kind="a model")
 
 
 @contextmanager
@@ -36,6 +47,25 @@ def inherit(draft: ModelFolder, base: ModelFolder, stage: StageName) -> None:
     if stage in base.manifest.stages:
         copy_folder(base.path / stage, draft.path / stage)
         draft.manifest.stages[stage] = base.manifest.stages[stage]
+
+
+def keep_other_links(base: ModelFolder, folder: Path, record: StageRecord) -> None:
+    """Add the base's linkers of the types that `folder` lacks, with their credits and scores."""
+    if not (earlier := base.manifest.stages.get("links")):
+        return
+    own, theirs = (
+        msgspec.json.decode((each / "types.json").read_bytes(), type=dict[str, str])
+        for each in (folder, base.path / "links")
+    )
+    if kept := [kind for kind in theirs if kind not in own]:
+        for kind in kept:
+            own[kind] = f"{len(own) + 1}-{re.sub('^[0-9]+-', '', theirs[kind])}"
+            copy_folder(base.path / "links" / theirs[kind], folder / own[kind])
+        write_json(own, folder / "types.json")
+        record.labels = list(own)
+        record.data = list(dict.fromkeys(record.data + earlier.data))
+        record.scores |= {kind: earlier.scores[kind] for kind in kept if kind in earlier.scores}
+        log.info("Kept the base model's links for %s", ", ".join(kept))
 
 
 def copy_folder(source: Path, target: Path) -> None:

@@ -4,7 +4,12 @@ from importlib.util import find_spec
 
 from bioglean.errors import BiogleanError
 
-_MODULES = {"train": ("torch", "onnx"), "spacy": ("spacy",)}
+_MODULES = {
+    "train": ("torch", "onnx"),
+    "encoder": ("torch", "onnx", "transformers"),
+    "pieces": ("tokenizers",),
+    "spacy": ("spacy",),
+}
 
 
 def require(extra: str) -> None:

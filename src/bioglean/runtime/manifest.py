@@ -67,7 +67,7 @@ class ModelFolder(msgspec.Struct, frozen=True):
         for stage, record in manifest.stages.items():
             for name, expected in record.files.items():
                 file = path / stage / name
-                if not file.is_file() or _hash_file(file) != expected:
+                if not file.is_file() or hash_file(file) != expected:
                     raise ModelError(
                         f"{file}: is missing or damaged. Copy or train the model anew."
                     )
@@ -76,7 +76,7 @@ class ModelFolder(msgspec.Struct, frozen=True):
 
 def hash_files(folder: Path) -> dict[str, str]:
     files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {file.relative_to(folder).as_posix(): _hash_file(file) for file in files}
+    return {file.relative_to(folder).as_posix(): hash_file(file) for file in files}
 
 
 def write_json(value: object, path: Path) -> None:
@@ -84,7 +84,7 @@ def write_json(value: object, path: Path) -> None:
     path.write_bytes(msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n")
 
 
-def _hash_file(path: Path) -> str:
+def hash_file(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -1,0 +1,25 @@
+"""Tag scores from a fine-tuned encoder."""
+
+from itertools import pairwise
+from pathlib import Path
+from typing import ClassVar
+
+from bioglean.entities.windows import Reading
+from bioglean.pieces import Pieces, spaced_words
+from bioglean.runtime.network import Network
+from bioglean.text.batch import Batch
+
+
+class EncoderReader:
+    # An encoder gains nothing on a CPU from more rows, and would spend time on their padding.
+    windows_a_call: ClassVar[int] = 1
+
+    def __init__(self, folder: Path) -> None:
+        self._pieces = Pieces.open(folder / "pieces")
+        self._network = Network(folder / "encoder.onnx")
+
+    def reading(self, batch: Batch) -> Reading:
+        words = [word for analysis in batch.analyses for word in spaced_words(analysis)]
+        return lambda bounds: self._network(
+            *self._pieces.inputs([words[start:end] for start, end in pairwise(bounds)])
+        )
