@@ -1,13 +1,21 @@
 """Scoring predicted documents against gold ones."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
 
-from bioglean.document import UNLINKED_PREFIX, Document, Relation
+from bioglean.document import Document
 from bioglean.errors import InputError
 from bioglean.scoring.counts import Counts
+from bioglean.scoring.items import (
+    Item,
+    has_right_link,
+    scored_concepts,
+    scored_mentions,
+    scored_relations,
+)
+from bioglean.scoring.mistakes import Mistake, mistakes_in
 
 ALL_TYPES = "all"
 MEASURES = {
@@ -15,8 +23,6 @@ MEASURES = {
     "concepts": "distinct ids in each document",
     "relations": "type, head and tail",
 }
-
-Item = tuple[str, Hashable]
 
 
 class Accuracy(msgspec.Struct):
@@ -38,6 +44,7 @@ class Scores(msgspec.Struct):
     concepts: dict[str, Counts]
     relations: dict[str, Counts]
     links: dict[str, Accuracy]
+    errors: list[Mistake] | None = None
 
     def to_dict(self) -> dict[str, object]:
         """Return the counts with their ratios, as plain data."""
@@ -49,19 +56,27 @@ class Scores(msgspec.Struct):
                 | msgspec.structs.asdict(counts)
                 for kind, counts in getattr(self, measure).items()
             }
+        if self.errors is not None:
+            report["errors"] = msgspec.to_builtins(self.errors)
         return report
 
 
-def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Scores:
+def score(
+    gold: Iterable[Document], predicted: Iterable[Document], *, errors: bool = False
+) -> Scores:
     """Score predictions, which are matched to the gold documents by id."""
     pairs = list(_matched(gold, predicted))
-    return Scores(
+    scores = Scores(
         documents=len(pairs),
-        mentions=_count(pairs, _mentions),
-        concepts=_count(pairs, _concepts),
-        relations=_count(pairs, _relations),
+        mentions=_count(pairs, scored_mentions),
+        concepts=_count(pairs, scored_concepts),
+        relations=_count(pairs, scored_relations),
         links=_link_accuracy(pairs),
     )
+    if errors:
+        types = {*scores.mentions, *scores.relations}
+        scores.errors = [each for pair in pairs for each in mistakes_in(*pair, types)]
+    return scores
 
 
 def _matched(
@@ -82,7 +97,7 @@ def _matched(
 
 
 def _count(
-    pairs: list[tuple[Document, Document]], items_of: Callable[[Document], Iterator[Item]]
+    pairs: list[tuple[Document, Document]], items_of: Callable[[Document], Iterable[Item]]
 ) -> dict[str, Counts]:
     rows = [(gold, set(items_of(gold)), set(items_of(guess))) for gold, guess in pairs]
     counts = {kind: Counts() for kind in sorted({kind for _, gold, _ in rows for kind, _ in gold})}
@@ -95,40 +110,15 @@ def _count(
     return counts | {ALL_TYPES: total} if counts else {}
 
 
-def _mentions(document: Document) -> Iterator[Item]:
-    """Leave out the parts of composite mentions, which only BC5CDR's BioC form spells out."""
-    for each in document.mentions:
-        if each.attributes.get("CompositeRole") != "IndividualMention":
-            yield each.type, (each.start, each.end)
-
-
-def _concepts(document: Document) -> Iterator[Item]:
-    return ((each.type, link.id) for each in document.mentions for link in each.links)
-
-
-def _relations(document: Document) -> Iterator[Item]:
-    """Leave out relations of unlinked mentions, which no corpus can hold."""
-    spans = {each.id: (each.start, each.end) for each in document.mentions}
-
-    def arguments(relation: Relation) -> Hashable:
-        pair = (relation.head, relation.tail)
-        ends = pair if relation.level == "concept" else tuple(spans[each] for each in pair)
-        return ends if relation.directed else frozenset(ends)
-
-    for each in document.relations:
-        if not (each.head.startswith(UNLINKED_PREFIX) or each.tail.startswith(UNLINKED_PREFIX)):
-            yield each.type, arguments(each)
-
-
 def _link_accuracy(pairs: list[tuple[Document, Document]]) -> dict[str, Accuracy]:
     by_type: dict[str, Accuracy] = defaultdict(Accuracy)
     total = Accuracy()
     for document, guess in pairs:
-        found = {(each.start, each.end, each.type): each.links for each in guess.mentions}
+        found = {(each.start, each.end, each.type): each for each in guess.mentions}
         for mention in document.mentions:
-            links = found.get((mention.start, mention.end, mention.type))
-            if mention.links and links is not None:
-                is_right = any(link.id == first.id for link in mention.links for first in links[:1])
+            same = found.get((mention.start, mention.end, mention.type))
+            if mention.links and same:
+                is_right = has_right_link(mention, same)
                 for accuracy in (by_type[mention.type], total):
                     accuracy.mentions += 1
                     accuracy.correct += is_right

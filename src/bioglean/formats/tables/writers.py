@@ -65,7 +65,7 @@ def new_workbook(file: BinaryIO) -> Any:
 def write_delimited(rows: Rows, tables: Tables, file: BinaryIO, *, separator: str) -> None:
     with delimited_writer(file, separator) as writer:
         writer.writerows(view.columns for view in tables.values())
-        writer.writerows(map(_inert, row) for _, row in rows)
+        writer.writerows(map(inert, row) for _, row in rows)
 
 
 def write_parquet(rows: Rows, tables: Tables, file: BinaryIO) -> None:
@@ -115,7 +115,7 @@ def write_workbook(rows: Rows, tables: Tables, file: BinaryIO) -> None:
                 )
 
 
-def _inert(cell: Cell) -> Cell:
+def inert(cell: Cell) -> Cell:
     """Keep a cell on one line, and keep a spreadsheet from running it as a formula."""
     if not isinstance(cell, str):
         return cell
