@@ -20,6 +20,7 @@ from bioglean.formats.terms.coded import read_coded_terms, read_mapped_terms
 from bioglean.formats.writing import write
 from bioglean.indexing import index
 from bioglean.pipeline import Pipeline, load
+from bioglean.scoring.mistakes import Mistake, write_mistakes
 from bioglean.training.config import MappingConfig
 from bioglean.vectors.comparison import compare_neighbours, plot_comparison
 from bioglean.vectors.files import read_vectors, write_vectors
@@ -37,6 +38,7 @@ __all__ = [
     "MappedTerm",
     "MappingConfig",
     "Mention",
+    "Mistake",
     "Pipeline",
     "Relation",
     "Section",
@@ -59,5 +61,6 @@ __all__ = [
     "train",
     "train_vectors",
     "write",
+    "write_mistakes",
     "write_vectors",
 ]

@@ -1,6 +1,6 @@
 """The Python calls behind `train`, `evaluate`, `info` and `vectors map`."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from bioglean.coding import Coder
 from bioglean.document import CodedTerm, Document, MappedTerm
@@ -8,6 +8,7 @@ from bioglean.errors import InputError, UsageError
 from bioglean.formats import reading
 from bioglean.formats.reading import PathName, each_path
 from bioglean.formats.terms.table import TermTable
+from bioglean.labels import Relabelling
 from bioglean.pipeline import Given, Pipeline, load
 from bioglean.runtime.drafting import check_model_path
 from bioglean.runtime.extras import require
@@ -30,45 +31,68 @@ def train(
     type: str | None = None,
     base: PathName | None = None,
     vectors: PathName | None = None,
+    encoder: PathName | None = None,
+    rename: Mapping[str, str] | None = None,
+    labelled: Sequence[str] = (),
     config: PathName | None = None,
     seed: int = 0,
+    device: str = "cpu",
     read: Callable[[PathName], Iterable[Document]] = reading.read,
 ) -> Manifest:
     """Train the stages that the corpora have labels for, or those named, into a model folder.
 
-    The other stages are copied from `base`, if there is one. Links need `terms`, whose `type`
-    is as for `read_terminology`. To read the corpora with options, pass
-    `read=functools.partial(bioglean.read, encoding=...)`.
+    They are added to those of `base`, if there is one. The `type` of `terms` is as for
+    `read_terminology`. After an interruption, the same call carries on. To read the corpora with
+    options, pass `read=functools.partial(bioglean.read, encoding=...)`.
     """
-    require("train")
-    from bioglean.training.corpus import read_corpus
+    settings = read_config(config) if config else Config()
+    if encoder:
+        settings = settings.with_encoder(str(encoder))
+    require("encoder" if settings.entities.encoder.name else "train")
+    from bioglean.training.corpus import read_corpora
     from bioglean.training.model import train_model
     from bioglean.training.resources import Resources
 
     check_model_path(output)
-    settings = read_config(config) if config else Config()
     inherited = ModelFolder.open(base) if base else None
+    rules = Relabelling.of(rename, labelled).over(settings.relabelling)
+    data = read_corpora([*each_path(corpora), *([dev] if dev else [])], read, rules)
     return train_model(
         output,
-        [read_corpus(path, read) for path in each_path(corpora)],
-        read_corpus(dev, read) if dev else None,
+        data[:-1] if dev else data,
+        data[-1] if dev else None,
         stages=stages,
         resources=Resources(vectors, terms, settings.entities, inherited, type),
         config=settings,
         seed=seed,
+        device=device,
     )
 
 
 def evaluate(
-    gold: Iterable[Document],
+    gold: Iterable[Document] | Mapping[str, Iterable[Document]],
     *,
     model: Pipeline | PathName | None = None,
     predicted: Iterable[Document] | None = None,
     given: Given | None = None,
+    rename: Mapping[str, str] | None = None,
+    labelled: Sequence[str] = (),
+    config: PathName | None = None,
+    errors: bool = False,
 ) -> Scores:
-    """Score a model, by default the bundled one, or predictions that were made earlier."""
+    """Score a model, by default the bundled one, or predictions that were made earlier.
+
+    For rules that name a file, give `gold` as a mapping from each path to its documents.
+    """
     _check_one_of(model, predicted)
-    documents = list(gold)
+    files = gold if isinstance(gold, Mapping) else {"": gold}
+    corpora = {str(path): list(own) for path, own in files.items()}
+    stated = Relabelling.of(rename, labelled)
+    settings = read_config(config) if config else Config()
+    rules = stated.over(settings.relabelling.for_files_of(corpora))
+    # A config's rules go unchecked, since they also cover training corpora that are not here.
+    stated.check(corpora, applied=rules)
+    documents = [each for own in rules.apply(corpora).values() for each in own]
     if not any(document.mentions for document in documents):
         raise InputError("The gold documents have no annotations to score against.")
     if predicted is None:
@@ -80,7 +104,7 @@ def evaluate(
                 advance(1)
         if pipeline.linker and given != "links":
             documents = [*map(pipeline.linker.with_current_ids, documents)]
-    return score(documents, predicted)
+    return score(documents, rules.apply_to_predictions(predicted, corpora), errors=errors)
 
 
 def evaluate_mapping(

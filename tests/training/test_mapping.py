@@ -79,7 +79,7 @@ def test_too_few_shared_words_is_a_clear_error(sets):
 
 
 def test_each_stacked_network_goes_back_to_its_own_best_weights():
-    from bioglean.training.loop import fit
+    from bioglean.training.loop import Trainer
 
     class Climbing:
         """Both weights rise by 1 an epoch; the first is best at 2 and the second at 5."""
@@ -99,6 +99,6 @@ def test_each_stacked_network_goes_back_to_its_own_best_weights():
     network, task = torch.nn.Linear(1, 2, bias=False), Climbing()
     torch.nn.init.zeros_(network.weight)
     schedule = Schedule(learning_rate=1, weight_decay=0, averaged_share=0, anneal=False, patience=2)
-    fit(network, task, schedule, seed=0)
+    Trainer(seed=0).fit(network, task, schedule)
     assert network.weight.ravel().tolist() == pytest.approx([2, 5], abs=0.01)
     assert task.epochs == 7

@@ -1,11 +1,8 @@
-import json
-import random
-
 import numpy as np
 import pytest
 
 import bioglean
-from bioglean import Document, Link, Mention, Relation
+from bioglean import Document, Mention
 from bioglean.arrays import bounds_of
 from bioglean.errors import BiogleanError
 from bioglean.runtime.tally import Tally
@@ -13,56 +10,12 @@ from bioglean.text.batch import analyse
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
-FOODS = ["bread", "cheese", "fish", "rice", "milk", "eggs", "peanuts", "soy"]
-SIGNS = ["hives", "cramps", "wheezing", "nausea", "itching", "swelling"]
-FRAMES = {"Eating {} gave her {} that night.": True, "She ate {} with no {} afterwards.": False}
-QUICK = """
-[entities]
-epochs = 12
-batch_tokens = 100
-units = 24
-word_width = 24
-[relations]
-epochs = 12
-batch_pairs = 8
-"""
-
-
-def meal(number, chance):
-    frame, food, sign = chance.choice(list(FRAMES)), chance.choice(FOODS), chance.choice(SIGNS)
-    text = frame.format(food, sign) + f" Day {number}."
-    mentions = [
-        Mention(start=(at := text.index(name)), end=at + len(name), type=kind, links=[Link(name)])
-        for name, kind in ((food, "Food"), (sign, "Sign"))
-    ]
-    relations = [Relation(type="Triggers", level="concept", head=food, tail=sign)] * FRAMES[frame]
-    return Document(id=str(number), text=text, mentions=mentions, relations=relations)
-
-
-@pytest.fixture(scope="module")
-def work(tmp_path_factory):
-    folder, chance = tmp_path_factory.mktemp("training"), random.Random(0)
-    bioglean.write((meal(number, chance) for number in range(120)), folder / "meals.jsonl")
-    terms = [(name, "Food") for name in FOODS] + [(name, "Sign") for name in SIGNS]
-    lines = (json.dumps({"id": name, "name": name, "type": kind}) for name, kind in terms)
-    (folder / "terms.jsonl").write_text("\n".join(lines))
-    (folder / "quick.toml").write_text(QUICK)
-    return folder
-
-
-def train(work, name, **options):
-    options = {"terms": work / "terms.jsonl", "config": work / "quick.toml", **options}
-    return bioglean.train(work / "meals.jsonl", work / name, **options)
-
-
-@pytest.fixture(scope="module")
-def manifest(work):
-    return train(work, "model")
-
 
 def test_all_three_stages_learn_a_new_domain(work, manifest):
     pipeline = bioglean.load(work / "model")
-    stated, denied = pipeline.stream(frame.format("fish", "hives") for frame in FRAMES)
+    stated, denied = pipeline.stream(
+        ["Eating fish gave her hives that night.", "She ate fish with no hives afterwards."]
+    )
     assert [(m.type, m.links[0].id) for m in stated.mentions] == [
         ("Food", "fish"),
         ("Sign", "hives"),
@@ -75,15 +28,34 @@ def test_all_three_stages_learn_a_new_domain(work, manifest):
     assert str(work) not in (work / "model/manifest.json").read_text()
 
 
-def test_one_seed_gives_one_model(work, manifest):
-    assert train(work, "again") == manifest
+def test_a_corpus_with_ids_gets_a_linker_of_its_own(train, work, caplog):
+    manifest = train("own", terms=None, stages=["links"])
+    assert manifest.stages["links"].scores["all"] == 1
+    assert "know only the concepts in the corpus" in caplog.text
+    assert bioglean.load(work / "own").map(["Peanuts"])[0].links[0].id == "peanuts"
 
 
-def test_only_a_base_lends_its_other_stages(work, manifest):
-    assert list(train(work, "alone", stages=["links"]).stages) == ["links"]
-    mixed = train(work, "mixed", stages=["links"], base=work / "model")
+def test_the_folder_has_the_scores_and_the_curve(work, manifest):
+    scores, curve = (
+        (work / "model" / name).read_text().splitlines()
+        for name in ("held-out-scores.tsv", "learning-curve.tsv")
+    )
+    assert "entities\tFood\t1.0000\t1.0000\t1.0000\t12\t12\t12" in scores
+    assert curve[-1].startswith("relations\t12\t")
+    assert (work / "model/learning-curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_every_seed_converges(train, seed):
+    manifest = train(f"seed-{seed}", stages=["entities"], seed=seed)
+    assert manifest.stages["entities"].scores["all"] > 0.95
+
+
+def test_only_a_base_lends_its_other_stages(train, work, manifest):
+    assert list(train("alone", stages=["links"]).stages) == ["links"]
+    mixed = train("mixed", stages=["links"], base=work / "model")
     assert mixed.stages["entities"] == manifest.stages["entities"]
-    assert list(train(work, "relater", stages=["relations"]).stages) == ["relations"]
+    assert list(train("relater", stages=["relations"]).stages) == ["relations"]
     with pytest.raises(BiogleanError, match="--given mentions"):
         bioglean.load(work / "relater")("fish")
 
@@ -95,9 +67,9 @@ def test_training_refuses_to_replace_other_files(work, file):
     assert notes.read_text() == "keep"
 
 
-def test_a_misspelt_setting_is_named(work, file):
+def test_a_misspelt_setting_is_named(train, file):
     with pytest.raises(BiogleanError, match=r"bad\.toml: .*`epoch`"):
-        train(work, "bad", config=file("bad.toml", "[entities]\nepoch = 3"))
+        train("bad", config=file("bad.toml", "[entities]\nepoch = 3"))
 
 
 def test_what_is_not_labelled_or_cannot_be_tagged_is_left_open():
@@ -117,7 +89,7 @@ def test_what_is_not_labelled_or_cannot_be_tagged_is_left_open():
 
 def test_the_loss_has_the_gradient_that_it_claims():
     from bioglean.entities.tags import allowed_transitions
-    from bioglean.training.tagger_network import path_loss
+    from bioglean.training.crf import path_loss
 
     torch.manual_seed(0)
     permitted = np.eye(5, dtype=bool)[[1, 3, 0, 4, 0]]

@@ -1,3 +1,4 @@
+from collections import Counter
 from functools import partial
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from bioglean.errors import UsageError
 from bioglean.formats.terms.coded import holds_terms
 from bioglean.scoring.evaluation import MEASURES, Scores
 from bioglean.scoring.mapping import TARGET_PRECISION, MappingScores
+from bioglean.scoring.mistakes import Mistake, mistakes_format
 
 
 def evaluate(
@@ -21,7 +23,14 @@ def evaluate(
     ] = None,
     given: options.GivenOption = None,
     type: options.MappedType = None,
+    errors: Annotated[bool, typer.Option("--errors", help="List every error.")] = False,
+    errors_file: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write the errors as .tsv, .csv or .jsonl.")
+    ] = None,
     as_json: options.Json = False,
+    config: options.ConfigFile = None,
+    rename: options.Rename = None,
+    labelled: options.Labelled = None,
     format: options.From = None,
     encoding: options.Encoding = None,
     column: options.Column = None,
@@ -36,6 +45,8 @@ def evaluate(
     if tables:
         if len(tables) < len(gold) or given:
             raise UsageError(f"{tables[0]}: coded terms go with neither documents nor --given.")
+        if errors or errors_file or config or rename or labelled:
+            raise UsageError("--errors, --config, --rename and --labelled apply only to documents.")
         terms = column[-1] if column else None
         read_coded = partial(
             bioglean.read_coded_terms,
@@ -54,12 +65,23 @@ def evaluate(
     elif type or answer_column or header is not None:
         raise UsageError("--type, --answer-column and --header apply only to a table of terms.")
     else:
+        if errors_file:
+            mistakes_format(errors_file)
+            options.check_apart(errors_file, [*gold, *filter(None, [predicted])])
         scores = bioglean.evaluate(
-            inputs.read(gold),
+            {path: inputs.read(path) for path in gold},
             model=model,
             predicted=bioglean.read(predicted) if predicted else None,
             given=given,
+            rename=options.renames(rename),
+            labelled=labelled or (),
+            config=config,
+            errors=errors or bool(errors_file),
         )
+        if errors_file:
+            bioglean.write_mistakes(scores.errors or [], errors_file)
+        if not errors:
+            scores.errors = None
     if as_json:
         options.print_json(scores.to_dict())
     elif isinstance(scores, MappingScores):
@@ -94,12 +116,32 @@ def _show_mapping(scores: MappingScores) -> None:
     Console(highlight=False).print(table)
 
 
+def _show_errors(errors: list[Mistake]) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from bioglean.cli.view import plain
+
+    console = Console(highlight=False, soft_wrap=True)
+    for each in errors:
+        sides = {"gold": each.gold, "predicted": each.predicted}
+        said = "; ".join(f"{side}: {text}" for side, text in sides.items() if text)
+        parts = [(each.document, "bold"), (each.kind, "yellow"), (each.type, "cyan"), (said, "")]
+        console.print(Text("  ").join(plain(*part) for part in parts))
+        if each.context:
+            console.print(plain(f"    {each.context}", "dim"))
+    counts = Counter(each.kind for each in errors).most_common()
+    console.print(f"\nErrors: {', '.join(f'{count:,} {kind}' for kind, count in counts) or 0}")
+
+
 def _show(scores: Scores) -> None:
     from rich.console import Console
 
     from bioglean.cli.view import new_table, plain
 
     console = Console(highlight=False)
+    if scores.errors is not None:
+        _show_errors(scores.errors)
     console.print(f"{scores.documents:,} documents")
     headings = ("Precision", "Recall", "F1", "Gold", "Predicted")
     for measure, meaning in MEASURES.items():

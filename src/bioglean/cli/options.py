@@ -11,7 +11,7 @@ import typer
 
 import bioglean
 from bioglean.document import Document
-from bioglean.errors import RecordError
+from bioglean.errors import RecordError, UsageError
 from bioglean.formats.reading import READERS, PathName
 from bioglean.formats.writing import FORMATS
 from bioglean.formats.writing import check_apart as check_apart
@@ -19,7 +19,7 @@ from bioglean.pipeline import Given
 
 log = logging.getLogger("bioglean")
 
-_READING, _WRITING = "Reading", "Writing"
+_READING, _WRITING, _TYPES = "Reading", "Writing", "Types"
 
 Model = Annotated[
     str | None,
@@ -101,12 +101,31 @@ TerminologyType = Annotated[
     ),
 ]
 
+Rename = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="OLD=NEW",
+        help="Rename a type, or merge several: A,B=NEW. OLD= drops it, and FILE:OLD=NEW is for "
+        "one corpus. May be repeated.",
+        rich_help_panel=_TYPES,
+    ),
+]
+Labelled = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="TYPE,...",
+        help="The types that are annotated in full, if not all that occur. FILE:TYPE,... is for "
+        "one corpus. May be repeated.",
+        rich_help_panel=_TYPES,
+    ),
+]
+
 ModelOutput = Annotated[
     str, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")
 ]
 Base = Annotated[
     str | None,
-    typer.Option(metavar="MODEL", help="Where the other stages come from, such as `default`."),
+    typer.Option(metavar="MODEL", help="A model to add to, such as `default`."),
 ]
 Output = Annotated[
     str | None,
@@ -151,6 +170,17 @@ def print_json(value: object) -> None:
 def listed(values: list[str] | None) -> list[str]:
     """Let an option be repeated, or take its values with commas between."""
     return [name.strip() for value in values or () for name in value.split(",")]
+
+
+def renames(values: list[str] | None) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for value in values or ():
+        old, equals, new = value.rpartition("=")
+        if not (old and equals):
+            raise UsageError(f"--rename {value}: write OLD=NEW, or OLD= to drop the type.")
+        if names.setdefault(old, new) != new:
+            raise UsageError(f"--rename gives {old} two names: {names[old]!r} and {new!r}.")
+    return names
 
 
 @dataclass

@@ -23,21 +23,30 @@ def train(
         ),
     ] = None,
     terms: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The terminology to link to.")
+        str | None, typer.Option(metavar="FILE", help="The terminology, if not the corpus's ids.")
     ] = None,
     type: options.TerminologyType = None,
     base: options.Base = None,
     vectors: Annotated[
         str | None, typer.Option(metavar="FILE", help="Word vectors, if not the bundled ones.")
     ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Tag with a Hugging Face encoder: a folder, or a name to download."
+        ),
+    ] = None,
     config: options.ConfigFile = None,
     seed: options.Seed = 0,
+    device: Annotated[str, typer.Option(metavar="cpu|cuda", help="Where to train.")] = "cpu",
+    rename: options.Rename = None,
+    labelled: options.Labelled = None,
     format: options.From = None,
     encoding: options.Encoding = None,
     column: options.Column = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Train a model on annotated documents."""
+    """Train a model on annotated documents. After an interruption, run the same command again."""
     inputs = options.Inputs(format, encoding, column, sheet)
     bioglean.train(
         corpora,
@@ -48,8 +57,12 @@ def train(
         type=type,
         base=base,
         vectors=vectors,
+        encoder=encoder,
+        rename=options.renames(rename),
+        labelled=labelled or (),
         config=config,
         seed=seed,
+        device=device,
         read=inputs.read,
     )
     log.info("Wrote %s. Use it with: bioglean extract --model %s", output, output)

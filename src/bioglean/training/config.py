@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from bioglean.concepts.config import LinkerConfig
 from bioglean.errors import InputError, UsageError
+from bioglean.labels import Relabelling
 from bioglean.runtime.manifest import Credit
 from bioglean.vectors.alignment import PivotChoice
 
@@ -20,6 +21,8 @@ Size = Annotated[int, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, lt=1)]
 Positive = Annotated[float, Meta(gt=0)]
 Widths = Annotated[tuple[Count, ...], Meta(min_length=1)]
+BaseTypes = Literal["better", "base", "new", "none"]
+"""Who answers for a type that both the corpus and the base model have. `none` keeps no network."""
 
 
 class Settings(msgspec.Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
@@ -35,11 +38,30 @@ class Schedule(Settings, kw_only=True, frozen=True):
     averaged_share: Share = 0.1
     min_updates: Size = 0
     anneal: bool = True
+    early_stopping: bool = False
     patience: Size = 0
+
+
+class EncoderConfig(Schedule, kw_only=True, frozen=True):
+    """`learning_rate` is that of the layers on top; `encoder_rate` by default suits its width."""
+
+    name: str = ""
+    epochs: Count = 8
+    min_updates: Size = 600
+    early_stopping: bool = True
+    encoder_rate: Positive | None = None
+    weight_decay: Annotated[float, Meta(ge=0)] = 0.01
+    batch_tokens: Count = 500
+    window_tokens: Count = 64
+    max_pieces: Annotated[int, Meta(ge=16)] = 512
+    dropout: Share = 0.1
+    bfloat16: bool = False
+    int8: bool = False
 
 
 class TaggerConfig(Schedule, kw_only=True, frozen=True):
     min_updates: Size = 1500
+    early_stopping: bool = True
     lexicon: str | None = None
     lexicon_matching: Literal["exact", "partial", "none"] = "exact"
     person_categories: tuple[str, ...] = ()
@@ -60,10 +82,12 @@ class TaggerConfig(Schedule, kw_only=True, frozen=True):
     word_dropout: Share = 0.2
     lexicon_dropout: Share = 0.1
     bfloat16: bool = False
+    encoder: EncoderConfig = EncoderConfig()
 
 
 class RelaterConfig(Schedule, kw_only=True, frozen=True):
     epochs: Count = 8
+    early_stopping: bool = True
     weight_decay: Annotated[float, Meta(ge=0)] = 0.3
     batch_pairs: Count = 32
     vocabulary: Count = 20_000
@@ -99,17 +123,39 @@ class MappingConfig(Schedule, kw_only=True, frozen=True):
 class Config(Settings, kw_only=True, frozen=True):
     description: str = ""
     held_out_share: Annotated[float, Meta(gt=0, le=0.5)] = 0.1
+    rename: dict[str, str] = {}
+    labelled: tuple[str, ...] = ()
+    base_types: BaseTypes = "better"
     credits: dict[str, list[Credit]] = {}
     entities: TaggerConfig = TaggerConfig()
     links: LinkerConfig = LinkerConfig()
     relations: RelaterConfig = RelaterConfig()
     mapping: MappingConfig = MappingConfig()
 
+    @property
+    def relabelling(self) -> Relabelling:
+        return Relabelling(self.rename, self.labelled)
+
+    def with_encoder(self, name: str) -> "Config":
+        encoder = replace(self.entities.encoder, name=name)
+        return replace(self, entities=replace(self.entities, encoder=encoder))
+
     def credits_of(self, files: Iterable[str | PathLike[str]]) -> list[Credit]:
         """Files go by their names alone, since a model may be shared and their paths be private."""
         names = (Path(file).name for file in files)
         credits = (each for name in names for each in self.credits.get(name, [Credit(name)]))
         return list(dict.fromkeys(credits))
+
+
+def recorded(config: msgspec.Struct) -> dict[str, Any]:
+    """Return the settings that a stage used, for its manifest, without the user's paths."""
+    settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(config))
+    encoder: dict[str, Any] = settings.pop("encoder", {})
+    if name := encoder.get("name"):
+        return encoder | {"name": Path(name).resolve().name if Path(name).exists() else name}
+    if settings.get("lexicon"):
+        settings["lexicon"] = Path(settings["lexicon"]).name
+    return settings
 
 
 def checked(config: MappingConfig) -> MappingConfig:
@@ -123,10 +169,18 @@ def checked(config: MappingConfig) -> MappingConfig:
 def read_config(path: str | PathLike[str]) -> Config:
     """Read settings. A file that they name is looked for beside them."""
     try:
-        config = msgspec.convert(tomllib.loads(Path(path).read_text("utf-8-sig")), Config)
+        tables = tomllib.loads(Path(path).read_text("utf-8-sig"))
+        msgspec.convert(tables, Config)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}.") from None
+    entities = tables.get("entities", {})
+    for table in (entities, entities.get("encoder", {}), tables.get("relations", {})):
+        # Whoever sets the number of epochs means it.
+        table.setdefault("early_stopping", "epochs" not in table)
+    config = msgspec.convert(tables, Config)
+    if (name := config.entities.encoder.name) and (Path(path).parent / name).is_dir():
+        config = config.with_encoder(str(Path(path).parent / name))
     lexicon = config.entities.lexicon and str(Path(path).parent / config.entities.lexicon)
     return replace(config, entities=replace(config.entities, lexicon=lexicon))

@@ -12,10 +12,13 @@ from bioglean.arrays import Floats, Ints
 from bioglean.document import Document
 from bioglean.errors import InputError
 from bioglean.formats.reading import PathName
+from bioglean.labels import Relabelling, types_in
 
 log = logging.getLogger("bioglean")
 
 _MAX_WEIGHT = 100
+
+Read = Callable[[PathName], Iterable[Document]]
 
 
 class Split(NamedTuple):
@@ -33,23 +36,44 @@ class Split(NamedTuple):
 
 
 class Corpus(NamedTuple):
-    name: str
+    path: str
     documents: list[Document]
 
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
 
-def read_corpus(path: PathName, read: Callable[[PathName], Iterable[Document]]) -> Corpus:
-    """Read one corpus. A type that it never has counts as unknown in it, not as absent."""
-    documents = [document for document in read(path) if document.text.strip()]
-    mentions = Counter(each.type for document in documents for each in document.mentions)
-    relations = Counter(each.type for document in documents for each in document.relations)
-    if not mentions:
-        raise InputError(f"{path}: has no annotated mentions to learn from.")
-    for document in documents:
-        if document.labelled is None:
-            document.labelled = [*mentions, *relations]
-    found = ", ".join(f"{count:,} {kind}" for kind, count in (mentions + relations).items())
-    log.info("%s: %s documents with %s", path, f"{len(documents):,}", found)
-    return Corpus(Path(path).name, documents)
+    @property
+    def counts(self) -> Counter[str]:
+        """How many mentions, and then how many relations, it has of each type."""
+        mentions = Counter(each.type for doc in self.documents for each in doc.mentions)
+        return mentions + Counter(each.type for doc in self.documents for each in doc.relations)
+
+    def describe(self) -> None:
+        found = ", ".join(f"{count:,} {kind}" for kind, count in self.counts.items())
+        log.info("%s: %s documents with %s", self.path, f"{len(self.documents):,}", found)
+
+
+def read_corpus(path: PathName, read: Read) -> Corpus:
+    """Read one corpus as it is, and say what it holds."""
+    [corpus] = read_corpora([path], read, Relabelling({}, ()))
+    corpus.describe()
+    return corpus
+
+
+def read_corpora(paths: Sequence[PathName], read: Read, rules: Relabelling) -> list[Corpus]:
+    """A type that a corpus never has counts as unknown in it, not as absent."""
+    corpora = {str(path): [each for each in read(path) if each.text.strip()] for path in paths}
+    rules.check(corpora, applied=rules)
+    corpora = rules.apply(corpora)
+    for path, documents in corpora.items():
+        if not any(each.mentions for each in documents):
+            raise InputError(f"{path}: has no annotated mentions to learn from.")
+        types = types_in(documents)
+        for document in documents:
+            if document.labelled is None:
+                document.labelled = types
+    return [Corpus(path, corpora[path]) for path in map(str, paths)]
 
 
 def weights_of(documents: Iterable[Document]) -> Floats:
@@ -87,6 +111,12 @@ def split(corpora: Sequence[Corpus], dev: Corpus | None, *, share: float, seed: 
     training = [each for _, documents in corpora for each in documents if each.text not in texts]
     if not training:
         raise InputError("No document is left to train on once some are held out. Add more.")
+    if (
+        repeats := sum(len(each.documents) for each in corpora)
+        - len(training)
+        - (0 if dev else len(held_out))
+    ):
+        log.warning("Left out of training, since their text is held out: %s", f"{repeats:,}")
     log.info(
         "Training on %s documents, with %s held out", f"{len(training):,}", f"{len(held_out):,}"
     )

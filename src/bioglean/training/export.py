@@ -3,17 +3,15 @@
 import logging
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import nn
 
-
-def tensors(arrays: Iterable[NDArray[Any]]) -> tuple[Tensor, ...]:
-    return tuple(torch.from_numpy(array) for array in arrays)
+from bioglean.training.device import tensors
 
 
 def export(module: nn.Module, example: Mapping[str, NDArray[Any]], path: Path) -> None:
@@ -25,8 +23,8 @@ def export(module: nn.Module, example: Mapping[str, NDArray[Any]], path: Path) -
         # The newer exporter unrolls an LSTM over the example's steps, fixing their number.
         torch.onnx.export(
             module.eval(),
-            tensors(example.values()),
-            path,
+            tensors(example.values(), beside=module),
+            str(path),
             input_names=list(example),
             dynamic_axes=axes,
             opset_version=18,
@@ -34,8 +32,8 @@ def export(module: nn.Module, example: Mapping[str, NDArray[Any]], path: Path) -
         )
 
 
-def quantise_lstms(path: Path) -> None:
-    """Give a graph's LSTMs 8-bit weights, which doubles their speed.
+def quantise(path: Path, operation: str) -> None:
+    """Give a graph's layers of one kind 8-bit weights, which doubles their speed.
 
     Their inputs are then scaled afresh on each call, so one call must hold only one document.
     """
@@ -47,7 +45,7 @@ def quantise_lstms(path: Path) -> None:
     try:
         # With the full range, sums overflow on processors that lack VNNI.
         quantize_dynamic(
-            path, path, op_types_to_quantize=["LSTM"], per_channel=True, reduce_range=True
+            path, path, op_types_to_quantize=[operation], per_channel=True, reduce_range=True
         )
     finally:
         logging.root.removeHandler(handler)

@@ -15,7 +15,7 @@ class Dropout(nn.Module):
     def forward(self, values: Tensor) -> Tensor:
         if not self.training or not self.cut:
             return values
-        words = torch.empty(-(-values.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
+        words = values.new_empty(-(-values.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
         draws = words.view(torch.uint8)[: values.numel()].view(values.shape)
         return values * (draws >= self.cut).to(values.dtype).mul_(256 / (256 - self.cut))
 

@@ -1,11 +1,11 @@
 """The one training loop."""
 
-import copy
 import logging
-import math
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -14,22 +14,20 @@ from torch import Tensor, nn
 
 from bioglean.runtime.progress import progress
 from bioglean.training.config import Schedule
+from bioglean.training.curve import Curve, Point
+from bioglean.training.device import CPU
+from bioglean.training.loop_state import LoopState
+from bioglean.training.pacing import Pace
 
 log = logging.getLogger("bioglean")
 
-_WARM_UP = 0.1
-_REPORTS = 40
-_OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
-    "adamw": partial(torch.optim.AdamW, fused=True),
-    "sgd": torch.optim.SGD,
-    "adadelta": torch.optim.Adadelta,
-}
+_SECONDS_BETWEEN_SAVES = 2
 
 Net = TypeVar("Net", bound=nn.Module, contravariant=True)
 
 
 class Task(Protocol[Net]):
-    """What a network is trained on."""
+    """What a network is trained on. It keeps no state from one epoch to the next."""
 
     name: str
 
@@ -47,84 +45,74 @@ class Task(Protocol[Net]):
 
 
 @contextmanager
-def reproducible(seed: int) -> Iterator[None]:
-    """Seed torch, and use one thread: these networks are too small to gain much from more."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+def reproducible(seed: int, *, threads: int = 1) -> Iterator[None]:
+    """Seed torch, and use one thread: most networks here are too small to gain much from more."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
     try:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
             yield
     finally:
-        torch.set_num_threads(threads)
+        torch.set_num_threads(before)
 
 
-def fit(network: Net, task: Task[Net], schedule: Schedule, *, seed: int) -> None:
-    """Train, and leave in `network` a running average of its latest weights.
+@dataclass(frozen=True)
+class Trainer:
+    """With a `checkpoint` file, a run is saved as it goes, and carries on from what is saved."""
 
-    With `patience`, stop when the score does not improve, and go back to the best weights.
-    """
-    random = np.random.default_rng(seed)
-    epochs = max(schedule.epochs, math.ceil(schedule.min_updates / task.batch_count()))
-    steps = epochs * task.batch_count()
-    optimiser = _OPTIMISERS[schedule.optimiser](
-        network.parameters(), schedule.learning_rate, weight_decay=schedule.weight_decay
-    )
-    rates = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: _rate((step + 1) / steps) if schedule.anneal else 1
-    )
-    average = copy.deepcopy(network).eval()
-    pull = 1 / max(schedule.averaged_share * steps, 1)
-    best = _Best(average)
-    network.train()
-    with progress(f"Training {task.name}", steps) as advance:
-        for epoch in range(1, epochs + 1):
-            history = []
-            for loss in task.losses(network, random):
-                optimiser.zero_grad()
-                loss.backward()
-                nn.utils.clip_grad_norm_(network.parameters(), schedule.max_gradient_norm)
-                optimiser.step()
-                rates.step()
-                _pull(average, network, max(pull, 1 / rates.last_epoch))
-                history.append(loss.item())
-                advance(1)
-            if schedule.patience or (epochs - epoch) % math.ceil(epochs / _REPORTS) == 0:
-                with torch.no_grad():
-                    scores = torch.as_tensor(task.score(average))
-                message = "%s: epoch %d of %d, loss %.4f, held-out score %.4f"
-                log.info(message, task.name, epoch, epochs, np.mean(history), scores.mean())
-                if schedule.patience and best.update(average, scores) >= schedule.patience:
-                    break
-    network.load_state_dict((best.network if schedule.patience else average).state_dict())
-    network.eval()
+    seed: int
+    device: torch.device = CPU
+    checkpoint: Path | None = None
 
+    def fit(
+        self,
+        network: Net,
+        task: Task[Net],
+        schedule: Schedule,
+        *,
+        rates: Mapping[str, float] | None = None,
+    ) -> Curve:
+        """Train, and leave in `network`, on the CPU, a running average of its latest weights.
 
-class _Best:
-    """The best weights so far, for each of a stack of networks or for a single one."""
-
-    def __init__(self, network: nn.Module) -> None:
-        self.network = copy.deepcopy(network)
-        self._scores = torch.tensor(-torch.inf)
-        self._idle_epochs = 0
-
-    @torch.no_grad()
-    def update(self, network: nn.Module, scores: Tensor) -> int:
-        """Return for how many epochs none has improved."""
-        improved = scores > self._scores
-        self._scores = torch.maximum(scores, self._scores)
-        for kept, weight in zip(self.network.parameters(), network.parameters(), strict=True):
-            kept[improved] = weight[improved]
-        self._idle_epochs = 0 if improved.any() else self._idle_epochs + 1
-        return self._idle_epochs
+        With `patience`, stop when the score does not improve, and go back to the best weights.
+        `rates` gives some of the network's children a learning rate of their own.
+        """
+        pace = Pace(schedule, task.batch_count())
+        state = LoopState(network, pace, rates or {}, seed=self.seed, device=self.device)
+        if self.checkpoint and state.restore(self.checkpoint):
+            log.info("%s: carrying on after epoch %d of %d", task.name, state.epoch, pace.epochs)
+        saved_at = time.monotonic()
+        steps = (pace.epochs - state.epoch) * pace.batches
+        with progress(f"Training {task.name}", steps) as advance:
+            while not state.is_over:
+                losses = []
+                for loss in task.losses(network, state.random):
+                    state.update(loss)
+                    losses.append(loss.item())
+                    advance(1)
+                state.epoch += 1
+                is_scored = bool(schedule.patience) or pace.is_scored(state.epoch)
+                if is_scored:
+                    _judge(state, task, float(np.mean(losses or [0])))
+                # A tiny corpus has many epochs, each of them quicker than a save.
+                is_due = is_scored or time.monotonic() > saved_at + _SECONDS_BETWEEN_SAVES
+                if self.checkpoint and is_due:
+                    state.save(self.checkpoint)
+                    saved_at = time.monotonic()
+        network.to(CPU).eval().load_state_dict(state.result.state_dict())
+        return state.curve
 
 
-@torch.no_grad()
-def _pull(average: nn.Module, network: nn.Module, share: float) -> None:
-    for mean, weight in zip(average.parameters(), network.parameters(), strict=True):
-        mean.lerp_(weight, share)
-
-
-def _rate(done: float) -> float:
-    """Rise and then fall in straight lines."""
-    return max(min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)), 0.02)
+def _judge(state: LoopState[Net], task: Task[Net], loss: float) -> None:
+    with torch.no_grad():
+        scores = torch.as_tensor(task.score(state.average))
+    epoch, pace, score = state.epoch, state.pace, scores.mean().item()
+    state.curve.append(Point(epoch, loss, score))
+    message = "%s: epoch %d of %d, loss %.4f, held-out score %.4f"
+    log.info(message, task.name, epoch, pace.epochs, loss, score)
+    if state.best:
+        state.best.update(state.average, scores)
+    elif pace.has_stalled(state.curve):
+        pace.stalled_at = epoch
+        log.info("%s: no longer improving; cooling down to end at epoch %d", task.name, pace.epochs)

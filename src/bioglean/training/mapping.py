@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from bioglean.arrays import Floats
 from bioglean.training.config import MappingConfig
 from bioglean.training.layers import Dropout
-from bioglean.training.loop import fit, reproducible
+from bioglean.training.loop import Trainer, reproducible
 from bioglean.vectors.alignment import (
     MappingReport,
     Pivots,
@@ -35,7 +35,7 @@ def map_onto(
     with reproducible(seed):
         network = _Folds(config, source.width, target.width)
         task = _Mapping(training, np.delete(all_targets, held_out.rows, axis=0), config)
-        fit(network, task, config, seed=seed)
+        Trainer(seed).fit(network, task, config)
     maps = (network.average, least_squares(training), procrustes(training))
     ours, linear, orthogonal = (judge(each, held_out, all_targets) for each in maps)
     report = MappingReport(shared, len(training.rows), len(held_out.rows), ours, linear, orthogonal)

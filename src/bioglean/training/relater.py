@@ -21,9 +21,11 @@ from bioglean.scoring.counts import Counts
 from bioglean.text.batch import Batch
 from bioglean.text.folding import vector_key
 from bioglean.training.config import RelaterConfig
-from bioglean.training.corpus import draw, weights_of
-from bioglean.training.export import export, tensors
-from bioglean.training.loop import fit
+from bioglean.training.corpus import Split, draw, weights_of
+from bioglean.training.curve import Curve
+from bioglean.training.device import array, tensors
+from bioglean.training.export import export
+from bioglean.training.loop import Trainer
 from bioglean.training.relater_network import RelaterNetwork
 from bioglean.vectors.table import Vectors
 
@@ -43,16 +45,15 @@ def relation_labels(documents: Iterable[Document]) -> list[Label]:
 
 def train_relater(
     folder: Path,
-    training: list[Document],
-    held_out: list[Document],
+    data: Split,
+    trainer: Trainer,
     *,
     as_predicted: list[Document],
     labels: list[Label],
     vectors: Vectors,
     concepts: Sequence[Concept],
     config: RelaterConfig,
-    seed: int,
-) -> None:
+) -> Curve:
     """Write a relater into `folder`.
 
     `as_predicted` are the held-out documents with the mentions that the earlier stages give them.
@@ -62,14 +63,12 @@ def train_relater(
     vectors = vectors.standardised()
     types = argument_types(labels)
     hierarchy = Hierarchy.build((each.id, each.parents) for each in concepts if each.type in types)
-    examples = [
-        _Examples(each, labels, vectors, hierarchy, config) for each in (training, held_out)
-    ]
+    examples = [_Examples(each, labels, vectors, hierarchy, config) for each in data]
     task = _Relating(examples[0], examples[1], config)
     network = RelaterNetwork(
         config, vector_width=vectors.width, types=len(types), labels=len(labels)
     )
-    fit(network, task, config, seed=seed)
+    curve = trainer.fit(network, task, config)
 
     with torch.no_grad():
         narrow = network.projection(torch.from_numpy(vectors.matrix).float()).numpy()
@@ -82,9 +81,10 @@ def train_relater(
     write_json(settings, folder / "settings.json")
 
     pairs, _, features = Relater(folder).judge(Batch(as_predicted))
-    targets, is_known = _targets(pairs, held_out, labels)
+    targets, is_known = _targets(pairs, data.held_out, labels)
     settings.calibration = PRIOR.fitted(features[is_known], targets[is_known], stiffness=10)
     write_json(settings, folder / "settings.json")
+    return curve
 
 
 class _Examples:
@@ -128,7 +128,9 @@ class _Relating:
         for pairs in filter(len, np.array_split(drawn, self.batch_count())):
             inputs, sizes = examples.encode(pairs)
             inputs.words[random.random(len(inputs.words)) < self._config.word_dropout] = 0
-            targets, is_known = tensors([examples.targets[pairs], examples.is_known[pairs]])
+            targets, is_known = tensors(
+                [examples.targets[pairs], examples.is_known[pairs]], beside=network
+            )
             yield torch.nn.functional.binary_cross_entropy_with_logits(
                 _pooled(network, inputs, sizes), targets, is_known.float()
             )
@@ -137,7 +139,7 @@ class _Relating:
         counts, examples, size = Counts(), self._held_out, self._config.batch_pairs
         for start in range(0, len(examples.targets), size):
             pairs = np.arange(start, min(start + size, len(examples.targets)))
-            found = _pooled(network, *examples.encode(pairs)).numpy() > 0
+            found = array(_pooled(network, *examples.encode(pairs))) > 0
             known = examples.is_known[pairs]
             counts.add(
                 *(
@@ -150,10 +152,10 @@ class _Relating:
 
 def _pooled(network: RelaterNetwork, inputs: PairInputs, sizes: Ints) -> Tensor:
     """Return (concept pairs, labels) logits: a soft maximum over the mention pairs of each."""
-    logits: Tensor = network(*tensors(inputs))
-    is_real = torch.from_numpy(np.arange(sizes.max()) < sizes[:, None])
+    logits: Tensor = network(*tensors(inputs, beside=network))
+    is_real = np.arange(sizes.max()) < sizes[:, None]
     padded = logits.new_full((*is_real.shape, logits.shape[1]), -torch.inf)
-    padded[is_real] = logits
+    padded[tensors(is_real.nonzero(), beside=network)] = logits
     return padded.logsumexp(dim=1)
 
 

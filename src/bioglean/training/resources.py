@@ -11,7 +11,8 @@ from bioglean.concepts.terminology import Concept
 from bioglean.errors import InputError, UsageError
 from bioglean.formats.reading import PathName
 from bioglean.formats.source import open_source
-from bioglean.runtime.manifest import ModelFolder
+from bioglean.runtime.manifest import ModelFolder, StageName, hash_file, hash_files
+from bioglean.runtime.stack import first_with
 from bioglean.text.lexicon import Lexicon
 from bioglean.training.config import TaggerConfig
 from bioglean.vectors.files import read_vectors
@@ -37,11 +38,16 @@ class Resources:
     @cached_property
     def vectors(self) -> Vectors:
         if not self.vectors_file:
-            return Vectors.open(self._lender / "vectors")
+            return Vectors.open(self._lent("vectors"))
         vectors = read_vectors(self.vectors_file).for_tokens()
         if not len(vectors):
             raise InputError(f"{self.vectors_file}: none of its keys is a single word.")
         return vectors
+
+    @property
+    def tagger_vectors(self) -> Vectors:
+        """Standardised. A base model's already are, and left as they are they can be shared."""
+        return self.vectors if "vectors" in self.shared else self.vectors.standardised()
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -52,7 +58,7 @@ class Resources:
         if partial and not source:
             raise UsageError("Partial matching needs a lexicon in the config, or --terms.")
         if not source:
-            return Lexicon.open(self._lender / "lexicon")
+            return Lexicon.open(self._lent("lexicon"))
         of_terms = ((name, each.type) for each in self.concepts for name in each.names)
         entries = _entries(config.lexicon) if config.lexicon else of_terms
         try:
@@ -61,9 +67,43 @@ class Resources:
             raise InputError(f"{source}: as a lexicon, it {error}") from None
 
     @property
-    def _lender(self) -> Path:
-        has_tagger = self.base and "entities" in self.base.manifest.stages
-        return (self.base if self.base and has_tagger else ModelFolder.open()).path / "entities"
+    def shared(self) -> list[str]:
+        """The parts of a new tagger that are the base model's own, and need no second copy."""
+        config = self.tagger
+        is_lent = {
+            "vectors": not self.vectors_file and config.word_vectors == "frozen",
+            "lexicon": not (config.lexicon or self.terms_file)
+            and config.lexicon_matching == "exact",
+        }
+        return [part for part in is_lent if is_lent[part] and self._of_base(part)]
+
+    def inherited(self, stage: StageName) -> list[str]:
+        """Return the labels that a stage of the base model has."""
+        record = self.base.manifest.stages.get(stage) if self.base else None
+        return record.labels if record else []
+
+    def contents(self) -> dict[str, object]:
+        """Return, for each resource, something that changes if it does."""
+        return {
+            "the vectors": _content(self.vectors_file),
+            "the terminology": self.concepts,
+            "the lexicon": _content(self.tagger.lexicon),
+            "the encoder": _content(self.tagger.encoder.name),
+            "the base model": self.base and self.base.manifest,
+        }
+
+    def _of_base(self, part: str) -> Path | None:
+        return first_with(self.base.path / "entities", part) if self.base else None
+
+    def _lent(self, part: str) -> Path:
+        return self._of_base(part) or ModelFolder.open().path / "entities" / part
+
+
+def _content(name: PathName | None) -> object:
+    if not name:
+        return None
+    path = Path(name)
+    return hash_file(path) if path.is_file() else hash_files(path) or str(name)
 
 
 def _entries(path: PathName) -> Iterator[tuple[str, str]]:

@@ -1,52 +1,45 @@
-"""Training the stage that finds mentions."""
+"""Training the BiLSTM-CNN tagger."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor
+from numpy.typing import NDArray
 
-from bioglean.document import Document
-from bioglean.entities.consistency import PRIOR
-from bioglean.entities.lattice import Lattice
-from bioglean.entities.tagger import Tagger, TaggerSettings
-from bioglean.entities.tags import spans_of
-from bioglean.runtime.manifest import write_json
-from bioglean.scoring.counts import Counts
+from bioglean.entities.features import lanes, word_inputs
+from bioglean.entities.tagger import TaggerSettings
 from bioglean.text.batch import Batch
+from bioglean.text.folding import vector_key
 from bioglean.text.lexicon import Lexicon
 from bioglean.training.config import TaggerConfig
-from bioglean.training.export import export, quantise_lstms, tensors
-from bioglean.training.layers import rows
-from bioglean.training.loop import fit
-from bioglean.training.tagger_examples import TaggerExamples, Windows
-from bioglean.training.tagger_network import TaggerNetwork, path_loss
+from bioglean.training.corpus import Split
+from bioglean.training.curve import Curve
+from bioglean.training.device import array
+from bioglean.training.export import export, quantise
+from bioglean.training.loop import Trainer
+from bioglean.training.tagger_examples import Windows
+from bioglean.training.tagger_network import TaggerNetwork
 from bioglean.training.tagger_vectors import starting_vectors
+from bioglean.training.tagging import Tagging, finish_tagger
 from bioglean.vectors.table import Vectors
 
 
 def train_tagger(
     folder: Path,
-    training: list[Document],
-    held_out: list[Document],
+    data: Split,
+    trainer: Trainer,
     *,
     types: list[str],
     vectors: Vectors,
     lexicon: Lexicon,
     config: TaggerConfig,
-    seed: int,
-) -> None:
-    """Write a tagger into `folder`. The held-out documents calibrate its scores."""
-    vectors, tuned = starting_vectors(vectors, training, config.word_vectors, seed)
-    examples = [
-        TaggerExamples(
-            each, types=types, vectors=vectors, tuned=tuned, lexicon=lexicon, config=config
-        )
-        for each in (training, held_out)
-    ]
-    examples[0].unlearnable.report("entities")
-    task = _Tagging(examples[0], examples[1], config)
+) -> Curve:
+    """Write a tagger into `folder`, from `vectors` that are standardised."""
+    vectors, tuned = starting_vectors(vectors, data.training, config.word_vectors, trainer.seed)
+    features = partial(_Features, vectors=vectors, tuned=tuned, lexicon=lexicon, config=config)
+    task = Tagging(data, features, types=types, config=config)
     network = TaggerNetwork(
         config,
         vector_width=vectors.width,
@@ -54,86 +47,58 @@ def train_tagger(
         categories=len(lexicon.categories),
         types=len(types),
     )
-    fit(network, task, config, seed=seed)
+    curve = trainer.fit(network, task, config)
 
-    vectors.matrix[vectors.rows(tuned)] += network.tuning.weight.detach().numpy()[1:]
-    vectors.save(folder / "vectors")
+    matrix = np.array(vectors.matrix)
+    matrix[vectors.rows(tuned)] += array(network.tuning.weight)[1:]
+    Vectors(vectors.words, matrix).save(folder / "vectors")
     lexicon.save(folder / "lexicon")
-    _export(network, task.held_out[0], folder)
+    _export(network, vectors, len(lexicon.categories), folder)
     settings = TaggerSettings(
         types=types, window_tokens=config.window_tokens, consistent=config.consistent
     )
-    write_json(settings, folder / "settings.json")
-    write_json(_calibrated(Tagger(folder), held_out), folder / "settings.json")
+    finish_tagger(folder, network, settings, data.held_out)
+    return curve
 
 
-class _Tagging:
-    name = "entities"
+class _Features:
+    """A corpus's words and lexicon matches, encoded once."""
 
-    def __init__(self, training: TaggerExamples, held_out: TaggerExamples, config: TaggerConfig):
+    def __init__(
+        self,
+        batch: Batch,
+        *,
+        vectors: Vectors,
+        tuned: Mapping[str, int],
+        lexicon: Lexicon,
+        config: TaggerConfig,
+    ) -> None:
         self._config = config
-        self._examples = training
-        self.held_out = list(held_out.batches(np.random.default_rng(0)))
+        self._word_ids = batch.word_ids
+        self._words = word_inputs(batch.words, vectors)
+        self._tuned = np.array([tuned.get(vector_key(word), 0) for word in batch.words], np.int64)
+        self._matches = lexicon.match(batch)
 
-    def batch_count(self) -> int:
-        return self._examples.batch_count()
-
-    def losses(self, network: TaggerNetwork, random: np.random.Generator) -> Iterator[Tensor]:
-        config = self._config
-        for windows in self._examples.batches(random):
-            vectors, ids = windows.words.vectors, windows.word_ids
+    def __call__(
+        self, windows: Windows, noise: np.random.Generator | None = None
+    ) -> Sequence[NDArray[Any]]:
+        words, ids = np.unique(self._word_ids[windows.tokens], return_inverse=True)
+        vectors, characters, cases = (part[words] for part in self._words)
+        tuned, matches = self._tuned[words], self._matches[windows.tokens].astype(np.int64)
+        if noise:
             # Hiding what is known of a word teaches the network to find names that are new.
-            is_hidden = random.random(len(vectors)) < config.word_dropout
-            vectors[is_hidden], windows.tuned[is_hidden] = 0, 0
-            windows.matches[(random.random(len(vectors)) < config.lexicon_dropout)[ids]] = 0
-            with torch.autocast("cpu", torch.bfloat16, enabled=config.bfloat16):
-                emissions = _emissions(network, windows)
-            gold = (windows.permitted, windows.sentence_bounds)
-            yield path_loss(emissions, network.transitions(), *gold) / config.batch_tokens
-
-    def score(self, network: TaggerNetwork) -> float:
-        counts = Counts()
-        for windows in self.held_out:
-            emissions = _emissions(network, windows).numpy()
-            gold, found = (
-                Lattice(scores, network.transitions().numpy(), windows.sentence_bounds).best_path()
-                for scores in (np.where(windows.permitted, emissions, -np.inf), emissions)
-            )
-            counts.add(*({*zip(*spans_of(path), strict=True)} for path in (gold, found)))
-        return counts.f1
+            is_hidden = noise.random(len(words)) < self._config.word_dropout
+            vectors[is_hidden], tuned[is_hidden] = 0, 0
+            matches[(noise.random(len(words)) < self._config.lexicon_dropout)[ids]] = 0
+        return vectors, characters, cases, tuned, ids, matches, *lanes(windows.lengths)
 
 
-def _emissions(network: TaggerNetwork, windows: Windows) -> Tensor:
-    vectors, characters, cases = tensors(windows.words)
-    vectors = vectors + network.tuning(torch.from_numpy(windows.tuned))
-    words = rows(network.words(vectors, characters, cases), torch.from_numpy(windows.word_ids))
-    emissions: Tensor = network.context(words, *tensors([windows.matches, *windows.lanes]))
-    return emissions
-
-
-def _export(network: TaggerNetwork, example: Windows, folder: Path) -> None:
-    with torch.no_grad():
-        words = network.words(*tensors(example.words)).numpy()[example.word_ids]
-        np.save(folder / "transitions.npy", network.transitions().numpy())
-    export(network.words, example.words._asdict(), folder / "words.onnx")
-    inputs = {"words": words, "matches": example.matches, **example.lanes._asdict()}
-    export(network.context, inputs, folder / "context.onnx")
-    quantise_lstms(folder / "context.onnx")
-
-
-def _calibrated(tagger: Tagger, held_out: list[Document]) -> TaggerSettings:
-    """Fit the scores to how often mentions like them are right in unseen documents."""
-    batch = Batch(held_out)
-    settings = tagger.settings
-    gold = [{(each.start, each.end, each.type) for each in doc.mentions} for doc in held_out]
-    examples, labels = [], []
-    for name, kind, features in zip(*tagger.candidates(batch), strict=True):
-        analysis, label = batch.analyses[name.document], settings.types[kind]
-        if analysis.document.is_labelled_for(label):
-            for first in name.places:
-                examples.append(features)
-                labels.append(
-                    (*analysis.offsets(first, first + name.length), label) in gold[name.document]
-                )
-    settings.calibration = PRIOR.fitted(examples, labels, stiffness=10)
-    return settings
+def _export(network: TaggerNetwork, vectors: Vectors, categories: int, folder: Path) -> None:
+    export(network.words, word_inputs(["a", "b"], vectors)._asdict(), folder / "words.onnx")
+    example = {
+        "words": np.zeros((5, network.words.width), np.float32),
+        "matches": np.zeros((5, categories), np.int64),
+        **lanes(np.array([2, 3]))._asdict(),
+    }
+    export(network.context, example, folder / "context.onnx")
+    quantise(folder / "context.onnx", "LSTM")

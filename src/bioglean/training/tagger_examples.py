@@ -1,64 +1,46 @@
 """Annotated documents as batches of windows for the tagger."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from bioglean.arrays import Bools, Ints, bounds_of, ranges
-from bioglean.document import Document
-from bioglean.entities.features import Lanes, WordInputs, lanes, window_bounds, word_inputs
+from bioglean.entities.features import window_bounds
 from bioglean.entities.tags import OUTSIDE, Spans, tag_count, tags_of
 from bioglean.runtime.tally import Tally
 from bioglean.text.batch import Analysis, Batch
-from bioglean.text.folding import vector_key
-from bioglean.text.lexicon import Lexicon
-from bioglean.training.config import TaggerConfig
+from bioglean.training.config import EncoderConfig, TaggerConfig
 from bioglean.training.corpus import draw, weights_of
-from bioglean.vectors.table import Vectors
 
 
 class Windows(NamedTuple):
-    """One training batch. `word_ids` points each token at a row of `words` and of `tuned`."""
+    """One training batch: the corpus's tokens in windows of `lengths`, laid end to end."""
 
-    words: WordInputs
-    tuned: Ints
-    word_ids: Ints
-    matches: Ints
-    lanes: Lanes
+    tokens: Ints
+    lengths: Ints
     permitted: Bools
     sentence_bounds: Ints
 
 
 class TaggerExamples:
-    """A corpus, encoded once."""
+    """A corpus's windows, and the tags that agree with its annotations."""
 
     def __init__(
-        self,
-        documents: list[Document],
-        *,
-        types: list[str],
-        vectors: Vectors,
-        tuned: Mapping[str, int],
-        lexicon: Lexicon,
-        config: TaggerConfig,
+        self, batch: Batch, *, types: list[str], config: TaggerConfig | EncoderConfig
     ) -> None:
-        self.unlearnable = Tally()
-        self._batch = batch = Batch(documents)
+        self._sentence_bounds = batch.sentence_bounds
         self._batch_tokens = config.batch_tokens
-        self._words = word_inputs(batch.words, vectors)
-        self._tuned = np.array([tuned.get(vector_key(word), 0) for word in batch.words], np.int64)
-        self._matches = lexicon.match(batch)
         self._permitted = np.concatenate(
-            [permitted_tags(analysis, types, self.unlearnable) for analysis in batch.analyses]
+            [permitted_tags(analysis, types, Tally()) for analysis in batch.analyses]
         )
         lengths = [
             np.diff(window_bounds(analysis.sentences, config.window_tokens))
             for analysis in batch.analyses
         ]
         self._lengths = np.concatenate(lengths)
-        self._weights = weights_of(documents).repeat([*map(len, lengths)])
+        self._weights = weights_of(batch.documents).repeat([*map(len, lengths)])
         self._starts = bounds_of(self._lengths)[:-1]
 
     def batch_count(self) -> int:
@@ -76,18 +58,10 @@ class TaggerExamples:
     def _windows(self, windows: Ints) -> Windows:
         lengths = self._lengths[windows]
         tokens = ranges(self._starts[windows], lengths)
-        words, word_ids = np.unique(self._batch.word_ids[tokens], return_inverse=True)
-        bounds = self._batch.sentence_bounds
+        bounds = self._sentence_bounds
         sentence_starts = np.flatnonzero(bounds[bounds.searchsorted(tokens)] == tokens)
-        return Windows(
-            WordInputs._make(part[words] for part in self._words),
-            self._tuned[words],
-            word_ids,
-            self._matches[tokens].astype(np.int64),
-            lanes(lengths),
-            self._permitted[tokens],
-            np.append(sentence_starts, len(tokens)),
-        )
+        own_bounds = np.append(sentence_starts, len(tokens))
+        return Windows(tokens, lengths, self._permitted[tokens], own_bounds)
 
 
 def permitted_tags(analysis: Analysis, types: list[str], unlearnable: Tally) -> Bools:
@@ -100,7 +74,9 @@ def permitted_tags(analysis: Analysis, types: list[str], unlearnable: Tally) -> 
     permitted = np.zeros((len(analysis.tokens.words), tag_count(len(types))), bool)
     permitted[:, OUTSIDE] = True
     permitted[:, 1:] = np.repeat([not document.is_labelled_for(each) for each in types], 4)
-    mentions = [mention for mention in document.mentions if mention.type in types]
+    # A mention that is given twice, as merged types may leave it, is one mention.
+    distinct = {(each.type, *each.spans): each for each in document.mentions}
+    mentions = [mention for mention in distinct.values() if mention.type in types]
     mentions.sort(key=lambda mention: mention.start - mention.end)
     firsts, afters = analysis.token_spans((mention.start, mention.end) for mention in mentions)
     sentences = analysis.sentences.searchsorted([firsts, afters - 1], "right")
@@ -115,7 +91,7 @@ def permitted_tags(analysis: Analysis, types: list[str], unlearnable: Tally) -> 
         elif sentences[0, number] != sentences[1, number]:
             problem = "mentions across sentences"
         elif is_taken[first:after].any():
-            problem = "mentions that overlap a longer one"
+            problem = "nested or overlapping mentions"
         else:
             is_taken[first:after] = True
             learnable.append((first, after, types.index(mention.type)))

@@ -1,15 +1,13 @@
 """The BiLSTM-CNN tagger of Chiu and Nichols (2016), with a CRF loss."""
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bioglean.arrays import Bools, Ints
 from bioglean.entities.features import CASES, CHARACTER_IDS, character_types
-from bioglean.entities.lattice import Lattice
-from bioglean.entities.tags import allowed_transitions, tag_count
+from bioglean.entities.tags import tag_count
 from bioglean.text.lexicon import POSITIONS
 from bioglean.training.config import TaggerConfig
+from bioglean.training.crf import Crf
 from bioglean.training.layers import Convolution, Dropout, rows
 
 _CASE_WIDTH = 4
@@ -92,7 +90,7 @@ class ContextEncoder(nn.Module):
         return scores.float().log_softmax(dim=1)
 
 
-class TaggerNetwork(nn.Module):
+class TaggerNetwork(Crf):
     """`tuning` has what is added to some words' vectors, after a row of zeros for the rest."""
 
     def __init__(
@@ -104,35 +102,27 @@ class TaggerNetwork(nn.Module):
         categories: int,
         types: int,
     ) -> None:
-        super().__init__()
+        super().__init__(types)
         self.tuning = nn.Embedding.from_pretrained(
             torch.zeros(1 + tuned_words, vector_width), freeze=not tuned_words, padding_idx=0
         )
         self.words = WordEncoder(config, vector_width)
         self.context = ContextEncoder(config, self.words.width, categories, types)
-        self.transition_scores = nn.Parameter(torch.zeros(tag_count(types), tag_count(types)))
-        self.forbidden = nn.Buffer(torch.from_numpy(~allowed_transitions(types)))
 
-    def transitions(self) -> Tensor:
-        return self.transition_scores.masked_fill(self.forbidden, -torch.inf)
+    def forward(
+        self,
+        vectors: Tensor,
+        characters: Tensor,
+        cases: Tensor,
+        tuned: Tensor,
+        word_ids: Tensor,
+        *context: Tensor,
+    ) -> Tensor:
+        """The first four have a row for each distinct word; `word_ids` gives each token's."""
+        words = self.words(vectors + self.tuning(tuned), characters, cases)
+        emissions: Tensor = self.context(rows(words, word_ids), *context)
+        return emissions
 
 
 def _input_dropout(config: TaggerConfig) -> float:
     return config.dropout if config.input_dropout is None else config.input_dropout
-
-
-def path_loss(
-    emissions: Tensor, transitions: Tensor, permitted: Bools, sentence_bounds: Ints
-) -> Tensor:
-    """Return the negative log-probability of all the paths that keep to the permitted tags.
-
-    Its gradient is a difference of marginals, which the lattice gives many times faster than
-    autograd can step back through a sentence.
-    """
-    scores, moves = emissions.detach().numpy(), transitions.detach().numpy()
-    free = Lattice(scores, moves, sentence_bounds)
-    gold = Lattice(np.where(permitted, scores, -np.inf), moves, sentence_bounds)
-    slopes = torch.from_numpy(free.marginals() - gold.marginals())
-    move_slopes = torch.from_numpy(free.expected_transitions() - gold.expected_transitions())
-    tangent = (emissions * slopes).sum() + (transitions.nan_to_num(neginf=0) * move_slopes).sum()
-    return tangent - tangent.detach() + (free.log_partition() - gold.log_partition())

@@ -16,11 +16,10 @@ _MIN_COUNT = 2
 def starting_vectors(
     vectors: Vectors, training: list[Document], use: Literal["frozen", "tuned", "random"], seed: int
 ) -> tuple[Vectors, dict[str, int]]:
-    """Return a standardised set, and the words to be tuned, numbered from 1.
+    """Return the set, and the words to be tuned, numbered from 1.
 
     Words that the corpus has only once are not tuned, so that they stand in for unseen ones.
     """
-    vectors = vectors.standardised()
     if use == "frozen":
         return vectors, {}
     counts = Counter(vector_key(word) for each in training for word in analyse(each).tokens.words)
