@@ -16,6 +16,8 @@ class OneDevice(TorchDispatchMode):
     def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
         tensors = [each for each in tree_leaves((args, kwargs)) if torch.is_tensor(each)]
         assert len({each.device for each in tensors if each.ndim}) <= 1, operation
+        if operation is torch.ops.aten._local_scalar_dense.default and args[0].is_meta:
+            return False  # transformers asks whether a batch is free of padding.
         return operation(*args, **(kwargs or {}))
 
 

@@ -51,10 +51,13 @@ class Stages:
         with reproducible(trainer.seed, threads=torch.get_num_threads() if is_large else 1):
             done = train[name](trainer)
         done.record.config["seed"] = trainer.seed
+        is_mixed = bool(done.record.scores)
         done.record.scores |= {kind: round(each.f1, 4) for kind, each in done.counts.items()}
+        if is_mixed:  # The base's types were scored on other documents, so there is no total.
+            done.record.scores.pop(ALL_TYPES, None)
         done.record.files = hash_files(self.model.path / name)
         if done.counts:
-            kinds = [ALL_TYPES] if len(done.counts) == 2 else done.counts
+            kinds = [*done.counts][: 1 if len(done.counts) == 2 else None]
             scores = ", ".join(f"{kind} {100 * done.counts[kind].f1:.1f}" for kind in kinds)
             log.info("%s: F1 on the held-out documents: %s", name, scores)
         return done
