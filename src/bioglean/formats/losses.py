@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from bioglean.document import Document
+from bioglean.formats.biored import implies_no_direction
 from bioglean.runtime.tally import Tally
 
 
@@ -34,7 +35,9 @@ _COUNTERS: dict[str, Callable[[Document], int]] = {
     "parts of mentions": lambda doc: sum("parts" in each.attributes for each in doc.mentions),
     "relations between mentions": lambda doc: sum(a.level == "mention" for a in doc.relations),
     "relations between concepts": lambda doc: sum(a.level == "concept" for a in doc.relations),
-    "symmetry of relations": lambda doc: sum(not each.directed for each in doc.relations),
+    "symmetry of relations": lambda doc: sum(
+        each.directed == implies_no_direction(each.attributes) for each in doc.relations
+    ),
     "evidence": lambda doc: sum(len(each.evidence) for each in doc.relations),
 }
 

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from bioglean.document import Document, Mention, Relation, Section
 from bioglean.errors import RecordError
+from bioglean.formats.biored import implies_no_direction
 from bioglean.formats.checks import complete, settle
 from bioglean.formats.concept_ids import DocumentIds, join_ids
 from bioglean.formats.losses import lose, losing
@@ -111,9 +112,9 @@ def _add_annotation(document: Document, cells: list[str], ids: DocumentIds, repa
     if not cells[0].strip().lstrip("-").isdigit():
         kind, head, tail, *extra = cells
         attributes = {"novel": note} if (note := "\t".join(extra).strip()) else {}
-        document.relations.append(
-            Relation(type=kind, level="concept", head=head, tail=tail, attributes=attributes)
-        )
+        relation = Relation(type=kind, level="concept", head=head, tail=tail, attributes=attributes)
+        relation.directed = not implies_no_direction(attributes)
+        document.relations.append(relation)
         return
     if len(cells) < 4 or not (cells[0].strip().isdigit() and cells[1].strip().isdigit()):
         raise ValueError("a mention needs a start, an end, its text and a type.")

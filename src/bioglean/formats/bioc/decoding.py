@@ -16,6 +16,7 @@ from bioglean.formats.bioc.model import (
     Passage,
     unpack,
 )
+from bioglean.formats.biored import implies_no_direction
 from bioglean.formats.checks import check_length, complete, settle
 from bioglean.formats.citation import citation_meta
 from bioglean.formats.concept_ids import DocumentIds
@@ -187,7 +188,7 @@ def _relation(relation: BiocRelation, ids: DocumentIds, mentions: set[str]) -> R
         level="concept" if keys else "mention",
         head=head,
         tail=tail,
-        directed=infons.pop("directed", True) is not False,
+        directed=infons.pop("directed", not implies_no_direction(infons)) is not False,
         score=_score(infons),
         evidence=msgspec.convert(infons.pop("evidence"), list[Evidence])
         if isinstance(infons.get("evidence"), list)

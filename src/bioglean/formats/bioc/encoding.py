@@ -17,6 +17,7 @@ from bioglean.formats.bioc.model import (
     Passage,
     pack,
 )
+from bioglean.formats.biored import implies_no_direction
 from bioglean.formats.concept_ids import DocumentIds, join_ids
 
 
@@ -95,8 +96,8 @@ def _relation(name: str, relation: Relation) -> BiocRelation:
         infons |= {"entity1": relation.head, "entity2": relation.tail}
     else:
         nodes = [Node(relation.head, "head"), Node(relation.tail, "tail")]
-    if not relation.directed:
-        infons["directed"] = False
+    if not relation.directed or implies_no_direction(infons):
+        infons["directed"] = relation.directed
     if relation.score is not None:
         infons["score"] = str(relation.score)
     if relation.evidence:
