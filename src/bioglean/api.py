@@ -82,7 +82,8 @@ def evaluate(
 ) -> Scores:
     """Score a model, by default the bundled one, or predictions that were made earlier.
 
-    For rules that name a file, give `gold` as a mapping from each path to its documents.
+    What is `given` is not scored. For rules that name a file, give `gold` as a mapping from
+    each path to its documents.
     """
     _check_one_of(model, predicted)
     files = gold if isinstance(gold, Mapping) else {"": gold}
@@ -93,7 +94,7 @@ def evaluate(
     # A config's rules go unchecked, since they also cover training corpora that are not here.
     stated.check(corpora, applied=rules)
     documents = [each for own in rules.apply(corpora).values() for each in own]
-    if not any(document.mentions for document in documents):
+    if not any(document.mentions or document.relations for document in documents):
         raise InputError("The gold documents have no annotations to score against.")
     if predicted is None:
         pipeline = model if isinstance(model, Pipeline) else load(model)
@@ -104,7 +105,8 @@ def evaluate(
                 advance(1)
         if pipeline.linker and given != "links":
             documents = [*map(pipeline.linker.with_current_ids, documents)]
-    return score(documents, rules.apply_to_predictions(predicted, corpora), errors=errors)
+    predicted = rules.apply_to_predictions(predicted, corpora)
+    return score(documents, predicted, given=given, errors=errors)
 
 
 def evaluate_mapping(

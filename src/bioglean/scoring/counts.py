@@ -1,8 +1,11 @@
 """Precision, recall and F1, pooled over documents."""
 
-from collections.abc import Hashable, Set
+from collections.abc import Collection, Hashable, Set
+from statistics import fmean
 
 import msgspec
+
+RATIOS = ("precision", "recall", "f1")
 
 
 class Counts(msgspec.Struct):
@@ -26,3 +29,15 @@ class Counts(msgspec.Struct):
     @property
     def f1(self) -> float:
         return 2 * self.correct / (self.gold + self.predicted) if self.correct else 0.0
+
+
+class Macro(msgspec.Struct, frozen=True):
+    """Each ratio's mean over the types. As in SemEval's scorer, `f1` is the mean of their F1s."""
+
+    precision: float
+    recall: float
+    f1: float
+
+
+def macro(types: Collection[Counts]) -> Macro:
+    return Macro(*(fmean(getattr(each, name) for each in types) for name in RATIOS))

@@ -1,13 +1,14 @@
 """Scoring predicted documents against gold ones."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import msgspec
 
 from bioglean.document import Document
 from bioglean.errors import InputError
-from bioglean.scoring.counts import Counts
+from bioglean.formats.conll import UNTYPED
+from bioglean.scoring.counts import RATIOS, Counts, Macro, macro
 from bioglean.scoring.items import (
     Item,
     has_right_link,
@@ -16,13 +17,16 @@ from bioglean.scoring.items import (
     scored_relations,
 )
 from bioglean.scoring.mistakes import Mistake, mistakes_in
+from bioglean.scoring.relations import (
+    Compared,
+    Confusion,
+    confusion,
+    count_pairs,
+    oriented,
+    symmetric_types,
+)
 
 ALL_TYPES = "all"
-MEASURES = {
-    "mentions": "exact span and type",
-    "concepts": "distinct ids in each document",
-    "relations": "type, head and tail",
-}
 
 
 class Accuracy(msgspec.Struct):
@@ -37,51 +41,85 @@ class Accuracy(msgspec.Struct):
 
 
 class Scores(msgspec.Struct):
-    """Each measure by type and under `all`. Only the types that the gold has are scored."""
+    """Each measure by type and, micro-averaged, under `all`. Only the gold's types are scored.
+
+    `pairs` are related concepts whatever their type and order, where the gold has no direction.
+    """
 
     documents: int
     mentions: dict[str, Counts]
     concepts: dict[str, Counts]
     relations: dict[str, Counts]
     links: dict[str, Accuracy]
+    pairs: Counts | None
+    confusion: Confusion
     errors: list[Mistake] | None = None
+
+    @property
+    def relations_macro(self) -> Macro | None:
+        types = [each for kind, each in self.relations.items() if kind != ALL_TYPES]
+        return macro(types) if types else None
 
     def to_dict(self) -> dict[str, object]:
         """Return the counts with their ratios, as plain data."""
         report: dict[str, object] = {"documents": self.documents}
-        for measure in (*MEASURES, "links"):
-            ratios = ("accuracy",) if measure == "links" else ("precision", "recall", "f1")
-            report[measure] = {
-                kind: {name: round(getattr(counts, name), 4) for name in ratios}
-                | msgspec.structs.asdict(counts)
-                for kind, counts in getattr(self, measure).items()
-            }
+        for measure in ("mentions", "concepts", "relations", "links"):
+            report[measure] = {kind: _plain(x) for kind, x in getattr(self, measure).items()}
+        report["relations_macro"] = self.relations_macro and _plain(self.relations_macro)
+        report["pairs"] = self.pairs and _plain(self.pairs)
+        report["confusion"] = self.confusion
         if self.errors is not None:
             report["errors"] = msgspec.to_builtins(self.errors)
         return report
 
 
 def score(
-    gold: Iterable[Document], predicted: Iterable[Document], *, errors: bool = False
+    gold: Iterable[Document],
+    predicted: Iterable[Document],
+    *,
+    given: str | None = None,
+    errors: bool = False,
 ) -> Scores:
-    """Score predictions, which are matched to the gold documents by id."""
-    pairs = list(_matched(gold, predicted))
+    """Score predictions, which are matched to the gold documents by id.
+
+    What was `given` to the model, its `mentions` or those and their `links`, is not scored.
+    """
+    gold = list(gold)
+    symmetric = symmetric_types(gold)
+    compared = [(x, oriented(x, guess, symmetric)) for x, guess in _matched(gold, predicted)]
+    relations = _count(compared, scored_relations)
+    are_mentions_given = given or (relations and _only_mark_arguments(compared))
     scores = Scores(
-        documents=len(pairs),
-        mentions=_count(pairs, scored_mentions),
-        concepts=_count(pairs, scored_concepts),
-        relations=_count(pairs, scored_relations),
-        links=_link_accuracy(pairs),
+        documents=len(compared),
+        mentions={} if are_mentions_given else _count(compared, scored_mentions),
+        concepts={} if given == "links" else _count(compared, scored_concepts),
+        relations=relations,
+        links={} if given == "links" else _link_accuracy(compared),
+        pairs=count_pairs(compared, symmetric),
+        confusion=confusion(compared, [kind for kind in relations if kind != ALL_TYPES]),
     )
     if errors:
-        types = {*scores.mentions, *scores.relations}
-        scores.errors = [each for pair in pairs for each in mistakes_in(*pair, types)]
+        types = {*scores.mentions, *scores.links, *scores.relations}
+        scores.errors = [each for both in compared for each in mistakes_in(*both, types)]
     return scores
 
 
-def _matched(
-    gold: Iterable[Document], predicted: Iterable[Document]
-) -> Iterator[tuple[Document, Document]]:
+def _plain(measure: Counts | Macro | Accuracy) -> dict[str, float]:
+    names = ("accuracy",) if isinstance(measure, Accuracy) else RATIOS
+    ratios = {name: round(getattr(measure, name), 4) for name in names}
+    return ratios if isinstance(measure, Macro) else ratios | msgspec.structs.asdict(measure)
+
+
+def _only_mark_arguments(compared: Sequence[Compared]) -> bool:
+    """Say whether the mentions, like SemEval's, have no type and came with the question."""
+    return all(
+        scored_mentions(gold).keys() == scored_mentions(guess).keys()
+        and all(each.type == UNTYPED for each in gold.mentions)
+        for gold, guess in compared
+    )
+
+
+def _matched(gold: Iterable[Document], predicted: Iterable[Document]) -> Iterator[Compared]:
     by_id: dict[str, deque[Document]] = defaultdict(deque)
     for document in predicted:
         by_id[document.id].append(document)
@@ -97,9 +135,9 @@ def _matched(
 
 
 def _count(
-    pairs: list[tuple[Document, Document]], items_of: Callable[[Document], Iterable[Item]]
+    compared: Sequence[Compared], items_of: Callable[[Document], Iterable[Item]]
 ) -> dict[str, Counts]:
-    rows = [(gold, set(items_of(gold)), set(items_of(guess))) for gold, guess in pairs]
+    rows = [(gold, set(items_of(gold)), set(items_of(guess))) for gold, guess in compared]
     counts = {kind: Counts() for kind in sorted({kind for _, gold, _ in rows for kind, _ in gold})}
     total = Counts()
     for document, *both in rows:
@@ -110,10 +148,10 @@ def _count(
     return counts | {ALL_TYPES: total} if counts else {}
 
 
-def _link_accuracy(pairs: list[tuple[Document, Document]]) -> dict[str, Accuracy]:
+def _link_accuracy(compared: Sequence[Compared]) -> dict[str, Accuracy]:
     by_type: dict[str, Accuracy] = defaultdict(Accuracy)
     total = Accuracy()
-    for document, guess in pairs:
+    for document, guess in compared:
         found = {(each.start, each.end, each.type): each for each in guess.mentions}
         for mention in document.mentions:
             same = found.get((mention.start, mention.end, mention.type))

@@ -1,11 +1,13 @@
 """What counts in a document, and when two annotations are the same."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from bioglean.document import UNLINKED_PREFIX, Document, Mention, Relation
 
 Item = tuple[str, Hashable]
 """A type, and what tells annotations of that type apart."""
+Ends = tuple[Hashable, Hashable]
+"""A relation's head and tail: concept ids, or the spans of mentions."""
 
 
 def scored_mentions(document: Document) -> dict[Item, Mention]:
@@ -22,19 +24,20 @@ def scored_concepts(document: Document) -> set[Item]:
 
 
 def scored_relations(document: Document) -> dict[Item, Relation]:
+    return {
+        (each.type, ends if each.directed else frozenset(ends)): each
+        for each, ends in relations_with_ends(document)
+    }
+
+
+def relations_with_ends(document: Document) -> Iterator[tuple[Relation, Ends]]:
     """Leave out relations of unlinked mentions, which no corpus can hold."""
     spans = {each.id: (each.start, each.end) for each in document.mentions}
-
-    def arguments(relation: Relation) -> Hashable:
-        pair = (relation.head, relation.tail)
-        ends = pair if relation.level == "concept" else tuple(spans[each] for each in pair)
-        return ends if relation.directed else frozenset(ends)
-
-    return {
-        (each.type, arguments(each)): each
-        for each in document.relations
-        if not (each.head.startswith(UNLINKED_PREFIX) or each.tail.startswith(UNLINKED_PREFIX))
-    }
+    for each in document.relations:
+        if each.level == "mention":
+            yield each, (spans[each.head], spans[each.tail])
+        elif not (each.head.startswith(UNLINKED_PREFIX) or each.tail.startswith(UNLINKED_PREFIX)):
+            yield each, (each.head, each.tail)
 
 
 def has_right_link(gold: Mention, guess: Mention) -> bool:

@@ -10,7 +10,7 @@ import msgspec
 from bioglean.document import CodedTerm, Link, MappedTerm
 from bioglean.errors import InputError
 from bioglean.formats.concept_ids import as_curie
-from bioglean.scoring.counts import Counts
+from bioglean.scoring.counts import RATIOS, Counts
 
 TARGET_PRECISION = 0.98
 CALIBRATION_BINS = 10
@@ -44,7 +44,7 @@ class MappingScores(msgspec.Struct):
     def to_dict(self) -> dict[str, object]:
         """Return the counts with their ratios, as plain data."""
         report: dict[str, object] = msgspec.to_builtins(self)
-        ratios = {name: getattr(self.answers, name) for name in ("precision", "recall", "f1")}
+        ratios = {name: getattr(self.answers, name) for name in RATIOS}
         return report | {"answers": ratios | msgspec.structs.asdict(self.answers)}
 
 
