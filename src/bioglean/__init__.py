@@ -21,6 +21,7 @@ from bioglean.formats.writing import write
 from bioglean.indexing import index
 from bioglean.pipeline import Pipeline, load
 from bioglean.scoring.mistakes import Mistake, write_mistakes
+from bioglean.sweeping.study import sweep
 from bioglean.training.config import MappingConfig
 from bioglean.vectors.comparison import compare_neighbours, plot_comparison
 from bioglean.vectors.files import read_vectors, write_vectors
@@ -58,6 +59,7 @@ __all__ = [
     "read_mapped_terms",
     "read_terminology",
     "read_vectors",
+    "sweep",
     "train",
     "train_vectors",
     "write",

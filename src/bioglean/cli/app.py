@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bioglean.cli import convert, evaluate, extract, index, info, train
+from bioglean.cli import convert, evaluate, extract, index, info, sweep, train
 from bioglean.cli import map as map_terms
 from bioglean.cli.vectors import convert as convert_vectors
 from bioglean.cli.vectors import map as map_vectors
@@ -26,6 +26,7 @@ app.command("map")(map_terms.map_terms)
 app.command()(convert.convert)
 app.command()(index.index)
 app.command()(train.train)
+app.command()(sweep.sweep)
 app.command()(evaluate.evaluate)
 app.command()(info.info)
 

@@ -120,6 +120,21 @@ Labelled = Annotated[
     ),
 ]
 
+Corpora = Annotated[list[str], typer.Argument(metavar="CORPUS", help="Annotated documents.")]
+Terms = Annotated[
+    str | None, typer.Option(metavar="FILE", help="The terminology, if not the corpus's ids.")
+]
+WordVectors = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Word vectors, if not the bundled ones.")
+]
+Encoder = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Tag with a Hugging Face encoder: a folder, or a name to download."
+    ),
+]
+Device = Annotated[str, typer.Option(metavar="cpu|cuda", help="Where to train.")]
+
 ModelOutput = Annotated[
     str, typer.Option("--output", "-o", metavar="MODEL", help="The folder to write.")
 ]

@@ -10,7 +10,7 @@ log = logging.getLogger("bioglean")
 
 
 def train(
-    corpora: Annotated[list[str], typer.Argument(metavar="CORPUS", help="Annotated documents.")],
+    corpora: options.Corpora,
     output: options.ModelOutput,
     dev: Annotated[
         str | None,
@@ -22,23 +22,14 @@ def train(
             metavar="entities,links,relations", help="By default, all that the data allows."
         ),
     ] = None,
-    terms: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The terminology, if not the corpus's ids.")
-    ] = None,
+    terms: options.Terms = None,
     type: options.TerminologyType = None,
     base: options.Base = None,
-    vectors: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Word vectors, if not the bundled ones.")
-    ] = None,
-    encoder: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="Tag with a Hugging Face encoder: a folder, or a name to download."
-        ),
-    ] = None,
+    vectors: options.WordVectors = None,
+    encoder: options.Encoder = None,
     config: options.ConfigFile = None,
     seed: options.Seed = 0,
-    device: Annotated[str, typer.Option(metavar="cpu|cuda", help="Where to train.")] = "cpu",
+    device: options.Device = "cpu",
     rename: options.Rename = None,
     labelled: options.Labelled = None,
     format: options.From = None,

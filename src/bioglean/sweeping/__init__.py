@@ -1,0 +1,1 @@
+"""Training and scoring many settings, over seeds and folds."""
