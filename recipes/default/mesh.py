@@ -167,7 +167,7 @@ def main(wheels, output):
     entries = [(name, lexicon_category(each, trees)) for each in concepts for name in each.names]
     (output / "drugs.txt").write_text("\n".join(drugs), encoding="utf-8")
     lines = (f"{name}\t{category}\n" for name, category in entries + others)
-    (output / "lexicon.tsv").write_text("".join(lines), encoding="utf-8")
+    (output / "mesh-lexicon.tsv").write_text("".join(lines), encoding="utf-8")
     print(f"{len(concepts):,} concepts with {len(entries):,} names")
 
 

@@ -1,20 +1,25 @@
-"""Write abstracts as a first model labels them, with its relations corrected by patterns.
+"""Write unlabelled text as a first model labels it.
 
-Usage: python self_label.py DATA_FOLDER MODEL OUTPUT
+Usage: python self_label.py DATA_FOLDER MODEL WORK_FOLDER
+
+tagged.jsonl   abstracts and some full texts, for the tagger
+related.jsonl  the abstracts with their relations, corrected by patterns
 """
 
 import re
 import sys
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
-from statements import cid
+from statements import relation
 from unlabelled import unlabelled
 
 import bioglean
 from bioglean.document import concepts_of
 
-WEIGHT = 0.04
+TAGGED_WEIGHT, RELATED_WEIGHT = 0.11, 0.04
+FULL_TEXTS = 200
 
 GAP = r"(?: \([^()]{1,12}\))?"
 CAUSED = r"(?:induced|caused|produced|provoked|triggered|precipitated)"
@@ -47,26 +52,32 @@ def sentences_with(document, chemical, disease):
     return [sentence for sentence in re.split(r"(?<=[.?]) (?=[A-Z<])", text) if "<D>" in sentence]
 
 
-def corrected(document, relation):
-    sentences = sentences_with(document, relation.head, relation.tail)
+def corrected(document, guess):
+    sentences = sentences_with(document, guess.head, guess.tail)
     if any(STATED.search(each) and not DENIAL.search(each) for each in sentences):
         return 0.95
     if any(map(INDICATION.search, sentences[:2])) or not any(map(HARM.search, sentences)):
-        return relation.score / 10
-    return relation.score
+        return guess.score / 10
+    return guess.score
 
 
-def abstracts(data, model):
-    texts = unlabelled(data, "abstracts")
+def related(document):
+    scored = [relation("CID", x.head, x.tail, corrected(document, x)) for x in document.relations]
+    return replace(document, relations=scored, labelled=["CID"], meta={"weight": RELATED_WEIGHT})
+
+
+def main(data, model, work):
     pipeline = bioglean.load(model)
-    pipeline.stages[-1].settings.threshold = 1e-4
-    for document in pipeline.stream(texts):
-        scored = [
-            cid(each.head, each.tail, corrected(document, each)) for each in document.relations
-        ]
-        yield replace(document, relations=scored, meta={"weight": WEIGHT})
+    pipeline.stages[-1].settings.families[0].threshold = 1e-4
+    abstracts = list(pipeline.stream(unlabelled(data, "abstracts")))
+    bioglean.write(map(related, abstracts), work / "related.jsonl")
+    full_texts = pipeline.stream(islice(unlabelled(data, "trials"), FULL_TEXTS))
+    tagged = (
+        replace(each, relations=[], meta={"weight": TAGGED_WEIGHT})
+        for each in (*abstracts, *full_texts)
+    )
+    bioglean.write(tagged, work / "tagged.jsonl")
 
 
 if __name__ == "__main__":
-    data, model, output = map(Path, sys.argv[1:])
-    bioglean.write(abstracts(data, model), output)
+    main(*map(Path, sys.argv[1:]))

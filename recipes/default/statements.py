@@ -6,6 +6,12 @@ from pathlib import Path
 
 from bioglean import Document, Mention, Relation
 
+RELATIONS = {
+    "stated": ["CID", "Positive_Correlation"],
+    "denied": [],
+    "treated": ["Negative_Correlation"],
+}
+
 
 def statements(chemicals, diseases, count, chance):
     """Yield documents of one or two sentences, each about its own chemical.
@@ -24,13 +30,16 @@ def statements(chemicals, diseases, count, chance):
             sentence = expand(frame, grammar["phrases"], chance) + "." * (chance.random() < 0.8)
             others = {"B": chance.choice(chemicals), "E": chance.choice(diseases)}
             add_sentence(document, sentence, {"C": chemical, "D": disease, **others})
-            if kind == "stated" and chemical.links:
-                document.relations.append(cid(chemical.links[0].id, disease.links[0].id))
+            if chemical.links:
+                ends = chemical.links[0].id, disease.links[0].id
+                document.relations += [relation(name, *ends) for name in RELATIONS[kind]]
         yield document
 
 
-def cid(chemical, disease, score=None):
-    return Relation(type="CID", level="concept", head=chemical, tail=disease, score=score)
+def relation(name, chemical, disease, score=None):
+    return Relation(
+        type=name, level="concept", head=chemical, tail=disease, directed=name == "CID", score=score
+    )
 
 
 def expand(frame, phrases, chance):

@@ -48,7 +48,8 @@ def train(
     settings = read_config(config) if config else Config()
     if encoder:
         settings = settings.with_encoder(str(encoder))
-    require("encoder" if settings.entities.encoder.name else "train")
+    has_encoder = settings.entities.encoder.name or settings.mention_relations.encoder.name
+    require("encoder" if has_encoder else "train")
     from bioglean.training.corpus import read_corpora
     from bioglean.training.model import train_model
     from bioglean.training.resources import Resources

@@ -1,7 +1,6 @@
 """From terminologies and examples to a model folder. Nothing here needs torch."""
 
 import logging
-import re
 from collections.abc import Collection, Iterable
 from functools import partial
 from pathlib import Path
@@ -18,13 +17,17 @@ from bioglean.formats import reading
 from bioglean.formats.reading import PathName, each_path
 from bioglean.formats.tables.headings import Column
 from bioglean.formats.terms.coded import holds_terms, read_coded_terms
-from bioglean.runtime.drafting import check_model_path, copy_folder, drafting, inherit
+from bioglean.runtime.drafting import (
+    check_model_path,
+    drafting,
+    inherit,
+    keep_other_links,
+)
 from bioglean.runtime.manifest import (
     Manifest,
     ModelFolder,
     StageRecord,
     hash_files,
-    write_json,
 )
 from bioglean.training.config import Config, read_config
 from bioglean.training.corpus import read_corpus
@@ -101,7 +104,7 @@ def index(
             files={},
         )
         if inherited:
-            _keep_other_types(inherited, folder, record)
+            keep_other_links(inherited, folder, record)
             inherit(draft, inherited, "relations")
         record.files = hash_files(folder)
     return draft.manifest
@@ -138,22 +141,3 @@ def _warn_if_never_tagged(types: list[str], base: ModelFolder) -> None:
             ", ".join(tagged),
             ", ".join(types),
         )
-
-
-def _keep_other_types(base: ModelFolder, folder: Path, record: StageRecord) -> None:
-    """Add the base's linkers of the types that `folder` lacks, with their credits and scores."""
-    if not (earlier := base.manifest.stages.get("links")):
-        return
-    own, theirs = (
-        msgspec.json.decode((each / "types.json").read_bytes(), type=dict[str, str])
-        for each in (folder, base.path / "links")
-    )
-    if kept := [kind for kind in theirs if kind not in own]:
-        for kind in kept:
-            own[kind] = f"{len(own) + 1}-{re.sub('^[0-9]+-', '', theirs[kind])}"
-            copy_folder(base.path / "links" / theirs[kind], folder / own[kind])
-        write_json(own, folder / "types.json")
-        record.labels = list(own)
-        record.data = list(dict.fromkeys(record.data + earlier.data))
-        record.scores |= {kind: earlier.scores[kind] for kind in kept if kind in earlier.scores}
-        log.info("Kept the base model's links for %s", ", ".join(kept))

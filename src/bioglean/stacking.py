@@ -8,6 +8,7 @@ from bioglean.concepts.linker import Linker
 from bioglean.document import Mention, Relation
 from bioglean.entities.bilstm import WordFiles
 from bioglean.entities.tagger import Tagger, numbered
+from bioglean.relations.mentions.relater import SETTINGS_FILE, MentionRelater
 from bioglean.relations.relater import Relater
 from bioglean.runtime.manifest import StageName
 from bioglean.runtime.stack import members_of
@@ -44,7 +45,7 @@ class RelaterStack:
 
     def __init__(self, folder: Path) -> None:
         self._members = [
-            (Relater(folder / each.folder), each.labels)
+            (_one_relater(folder / each.folder), each.labels)
             for each in members_of(folder)
             if each.labels
         ]
@@ -86,5 +87,9 @@ def open_linker(folder: Path) -> Linker:
     return StackLinker(folder, tagger) if members_of(tagger) else Linker(folder)
 
 
-def open_relater(folder: Path) -> Relater | RelaterStack:
-    return RelaterStack(folder) if members_of(folder) else Relater(folder)
+def open_relater(folder: Path) -> Relater | MentionRelater | RelaterStack:
+    return RelaterStack(folder) if members_of(folder) else _one_relater(folder)
+
+
+def _one_relater(folder: Path) -> Relater | MentionRelater:
+    return MentionRelater(folder) if (folder / SETTINGS_FILE).exists() else Relater(folder)

@@ -96,7 +96,7 @@ def test_extract_convert_and_evaluate_work_together(run, examples, tmp_path):
 
 def test_info_names_the_labels_and_the_data(run):
     assert "Chemical, Disease" in run("info").out
-    assert json.loads(run("info", "--json").out)["stages"]["relations"]["labels"] == ["CID"]
+    assert "CID" in json.loads(run("info", "--json").out)["stages"]["relations"]["labels"]
 
 
 def test_a_missing_extra_is_named(run, monkeypatch, examples, tmp_path):

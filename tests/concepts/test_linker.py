@@ -111,6 +111,22 @@ def test_a_negated_word_never_links_to_what_it_negates(pipeline):
     assert "Pancreatitis, Alcoholic" not in names
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "ids"),
+    [
+        ("Trp53 was deleted in mice.", "Trp53", ["MGI:98834"]),
+        ("RAD51 repairs breaks in yeast.", "RAD51", []),
+        ("TNF-α rose in these patients.", "TNF-α", ["NCBIGene:7124"]),
+        ("We grew HeLa cells overnight.", "HeLa", ["Cellosaurus:CVCL_0030"]),
+        ("The BRAF V600E mutation was found.", "V600E", ["HGVS:p.Val600Glu"]),
+        ("Carriers of rs334 were excluded.", "rs334", ["dbSNP:rs334"]),
+    ],
+)
+def test_bundled_genes_cell_lines_and_variants(pipeline, text, name, ids):
+    found = {each.text: [link.id for link in each.links] for each in pipeline(text).mentions}
+    assert found[name] == ids
+
+
 def test_a_short_form_means_what_its_document_says(pipeline):
     def name_of(before):
         return [link.name for link in links(pipeline, "PD", before=before)]

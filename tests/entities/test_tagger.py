@@ -39,7 +39,7 @@ def test_greek_letters_behave_as_their_names(pipeline):
     assert [(each.score, each.links) for each in modern.mentions] == [
         (each.score, each.links) for each in plain.mentions
     ]
-    assert modern.mentions[0].text == "α-methyldopa"
+    assert [each.text for each in modern.mentions] == ["Rats", "α-methyldopa"]
 
 
 def test_padding_does_not_reach_a_sentence():

@@ -11,8 +11,15 @@ from rich.text import Text
 from bioglean.document import Document, MappedTerm, Mention, concepts_of
 from bioglean.formats.terms.answers import described
 
-_COLOURS = {"Chemical": "cyan", "Disease": "red"}
-_OTHER_COLOURS = ("green", "magenta", "yellow", "blue")
+_COLOURS = {
+    "Chemical": "cyan",
+    "Disease": "red",
+    "Gene": "green",
+    "Species": "yellow",
+    "Variant": "magenta",
+    "CellLine": "blue",
+}
+_OTHER_COLOURS = ("bright_green", "bright_magenta", "bright_yellow", "bright_blue")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 

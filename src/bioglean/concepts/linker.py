@@ -27,6 +27,7 @@ from bioglean.runtime.manifest import StageName
 from bioglean.text.batch import Analysis, Batch, analyse
 
 _UNAMBIGUOUS_SHORT_FORM = 5
+_LEAST_FOR_FOUND = 0.35
 _SHORT_SYMBOL_PRECISION = 0.5
 
 
@@ -147,7 +148,10 @@ class Linker:
             else:
                 continue
             for mention in mentions:
-                mention.links = list(results[mention.text].links)
+                # A tagger's mention may be no concept at all, so a guess at one needs more.
+                least = 0 if mention.score is None else _LEAST_FOR_FOUND
+                result = results[mention.text]
+                mention.links = [x for x in result.links if result.match or (x.score or 0) >= least]
 
     def _choose_species(self, analysis: Analysis) -> None:
         mentions = analysis.document.mentions

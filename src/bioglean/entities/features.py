@@ -7,6 +7,7 @@ import numpy as np
 
 from bioglean.arrays import Floats, Ints, ranges
 from bioglean.text.folding import fold, vector_key
+from bioglean.text.tokens import split_words
 from bioglean.vectors.table import Vectors
 
 WORD_LENGTH = 20
@@ -45,7 +46,7 @@ def word_inputs(words: list[str], vectors: Vectors) -> WordInputs:
     codes = np.array([" " + word for word in clipped], f"U{WORD_LENGTH + 1}").view(np.uint32)
     codes = codes.reshape(len(words), WORD_LENGTH + 1).astype(np.int64)
     return WordInputs(
-        vectors.lookup(map(vector_key, folded)),
+        _word_vectors([*map(vector_key, folded)], vectors),
         np.where(codes < 128, codes, 128 + codes % (CHARACTER_IDS - 128)),
         np.array([*map(_case, folded)], np.int64),
     )
@@ -83,6 +84,16 @@ def lanes(lengths: Ints) -> Lanes:
         step * count + window,
         (lengths[window] - 1 - step) * count + window,
     )
+
+
+def _word_vectors(keys: list[str], vectors: Vectors) -> Floats:
+    """A corpus's own token, such as `Moscow-backed`, gets the mean of its words' vectors."""
+    found = vectors.lookup(keys)
+    for row, key in enumerate(keys):
+        if not key.isalpha() and len(key) > 1 and key not in vectors.index:
+            words = [word for word in split_words(key) if word.isalnum()]
+            found[row] = vectors.lookup(words).sum(axis=0) / max(len(words), 1)
+    return found
 
 
 def _case(word: str) -> int:

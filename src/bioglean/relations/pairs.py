@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from bioglean.arrays import Bools, Floats, Ints, bounds_of, ranges
 from bioglean.relations.arguments import NO_TYPE, find_arguments
 from bioglean.relations.denial import denied_concepts
 from bioglean.relations.hierarchy import Hierarchy
+from bioglean.relations.labels import Label, argument_types
 from bioglean.text.batch import Batch
 
 MAX_DISTANCE = 24
@@ -24,13 +24,6 @@ _PAIRS_ACROSS_SENTENCES = 2
 _MENTIONS = 8
 # The steps that are read around a mention, counted toward the other one.
 _AROUND = np.arange(-6, 12)
-
-
-class Label(msgspec.Struct, frozen=True):
-    """A relation type, and the types of mention that can be its (head, tail)."""
-
-    name: str
-    arguments: list[tuple[str, str]]
 
 
 class PairInputs(NamedTuple):
@@ -52,10 +45,6 @@ class PairInputs(NamedTuple):
     features: Floats
 
 
-def argument_types(labels: Sequence[Label]) -> list[str]:
-    return sorted({kind for label in labels for pair in label.arguments for kind in pair})
-
-
 class Pairs:
     """The concept pairs of a batch, in document order, and the nearest mention pairs of each.
 
@@ -68,17 +57,30 @@ class Pairs:
         self._steps, self.concepts, self._arguments = find_arguments(batch, types)
         self._sentence_steps = bounds_of(np.bincount(self._steps.sentences))
         self.first_sentences = batch.sentence_bounds.searchsorted(batch.document_bounds)
+        # Of two concepts of one type, an undirected label has the earlier as its head.
         fits = np.array(
-            [[[(a, b) in label.arguments for label in labels] for b in types] for a in types]
+            [
+                [
+                    [
+                        [
+                            (a, b) in x.arguments and (x.directed or a != b or is_ahead)
+                            for x in labels
+                        ]
+                        for is_ahead in (False, True)
+                    ]
+                    for b in types
+                ]
+                for a in types
+            ]
         )
-        heads, tails, self.bounds = self._nearest(*self._all_pairs(fits.max(axis=2)))
+        heads, tails, self.bounds = self._nearest(*self._all_pairs(fits.max(axis=3)))
         self._head_steps, self._tail_steps = self._arguments.steps[[heads, tails],]
         self.sentences: Ints = self._steps.sentences[[self._head_steps, self._tail_steps],].T
         self._concept_pairs = self._arguments.concepts[[heads, tails],].T
         self.heads, self.tails = self._concept_pairs[self.bounds[:-1]].T
         self._mention_steps = self._spread_mentions()
         self.documents: Ints = self.concepts.documents[self.heads]
-        self.fits: Bools = fits[self.concepts.types[self.heads], self.concepts.types[self.tails]]
+        self.fits: Bools = self._look_up(fits, self.heads, self.tails)
         self.is_denied = denied_concepts(batch, self._steps, self._arguments)[self.tails]
         self._features = self._describe(heads, tails, hierarchy)
 
@@ -129,11 +131,14 @@ class Pairs:
         counts = np.minimum(afters - numbers - 1, _MAX_MENTIONS_APART)
         lefts, rights = numbers.repeat(counts), ranges(numbers + 1, counts)
         heads, tails = np.concatenate([lefts, rights]), np.concatenate([rights, lefts])
-        types = self.concepts.types[concepts]
-        fit = can_pair[types[heads], types[tails]]
+        fit = self._look_up(can_pair, concepts[heads], concepts[tails])
         heads, tails = heads[fit], tails[fit]
         differ = (steps[heads] != steps[tails]) & (concepts[heads] != concepts[tails])
         return heads[differ], tails[differ]
+
+    def _look_up(self, table: Bools, heads: Ints, tails: Ints) -> Bools:
+        types = self.concepts.types
+        return table[types[heads], types[tails], (heads < tails).astype(np.intp)]
 
     def _nearest(self, heads: Ints, tails: Ints) -> tuple[Ints, Ints, Ints]:
         """Group mention pairs by their concepts, and keep the closest few of each group."""

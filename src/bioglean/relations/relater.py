@@ -10,8 +10,9 @@ import numpy as np
 from bioglean.arrays import Floats, Ints
 from bioglean.document import Evidence, Relation
 from bioglean.relations.hierarchy import Hierarchy
-from bioglean.relations.pairs import Label, Pairs
-from bioglean.runtime.logistic import Logistic, logit
+from bioglean.relations.labels import Label, families_of
+from bioglean.relations.pairs import Pairs
+from bioglean.runtime.logistic import SCORE_DECIMALS, Logistic, logit
 from bioglean.runtime.manifest import StageName
 from bioglean.runtime.network import Network
 from bioglean.runtime.word_cache import WordCache
@@ -25,20 +26,34 @@ PRIOR = Logistic((1.0, 0.0, 0.0, 0.0, -2.0))
 _PAIRS_A_CALL = 512
 _EVIDENCE_MARGIN = 2.0
 _SURE = 0.95
+_UNFIT = -100.0
 
 
-class RelaterSettings(msgspec.Struct, kw_only=True):
-    labels: list[Label]
-    filter_width: int
+class Verdicts(msgspec.Struct):
+    """How the evidence for a family of labels becomes a score, and the least that is kept."""
+
     calibration: Logistic = PRIOR
     threshold: float = 0.3
 
 
+class RelaterSettings(msgspec.Struct, kw_only=True):
+    """`supersedes` lists the labels that a label makes needless, on the same pair of concepts."""
+
+    labels: list[Label]
+    filter_width: int
+    families: list[Verdicts]
+    supersedes: dict[str, list[str]] = {}
+
+
 class Judgements(NamedTuple):
-    """`logits` is (mention pairs, labels) and `features` (concept pairs, labels, features)."""
+    """`logits` is (mention pairs, labels), and `shares` (concept pairs, labels) within families.
+
+    `features` is (concept pairs, families, features), of the pair's having any of their labels.
+    """
 
     pairs: Pairs
     logits: Floats
+    shares: Floats
     features: Floats
 
 
@@ -51,28 +66,30 @@ class Relater:
         self.settings = msgspec.json.decode(
             (folder / "settings.json").read_bytes(), type=RelaterSettings
         )
+        self._families = families_of(self.settings.labels)
         self._hierarchy = Hierarchy.open(folder / "parents.marisa")
         vectors = Vectors.open(folder / "vectors")
         self._word_vectors = WordCache(lambda words: vectors.lookup(map(vector_key, words)))
         self._network = Network(folder / "pairs.onnx")
 
     def __call__(self, batch: Batch) -> None:
-        pairs, logits, features = self.judge(batch)
-        scores = self.settings.calibration(features).reshape(pairs.fits.shape) * pairs.fits
+        judgements = self.judge(batch)
+        pairs, logits, scores = judgements.pairs, judgements.logits, self._scores(judgements)
         for document in batch.documents:
             document.relations = []
-        for pair, label in np.argwhere(scores >= self.settings.threshold).tolist():
+        for pair, place in np.argwhere(scores).tolist():
             document, own = pairs.documents[pair], slice(*pairs.bounds[pair : pair + 2])
             sentences = pairs.sentences[own] - pairs.first_sentences[document]
-            analysis = batch.analyses[document]
+            analysis, label = batch.analyses[document], self.settings.labels[place]
             analysis.document.relations.append(
                 Relation(
-                    type=self.settings.labels[label].name,
+                    type=label.name,
                     level="concept",
                     head=pairs.concepts.ids[pairs.heads[pair]],
                     tail=pairs.concepts.ids[pairs.tails[pair]],
-                    score=scores.item(pair, label),
-                    evidence=_evidence(analysis, sentences, logits[own, label]),
+                    directed=label.directed,
+                    score=scores.item(pair, place),
+                    evidence=_evidence(analysis, sentences, logits[own, place]),
                 )
             )
 
@@ -89,15 +106,34 @@ class Relater:
                 logits[own] = self._network(
                     *pairs.inputs(own, words, width=self.settings.filter_width)
                 )
-        return Judgements(pairs, logits, _features(pairs, logits))
+        pooled = np.where(pairs.fits, np.logaddexp.reduceat(logits, pairs.bounds[:-1]), _UNFIT)
+        of_families = np.column_stack(
+            [np.logaddexp.reduce(pooled[:, x], axis=1) for x in self._families]
+        )
+        shares = np.exp(pooled - of_families[:, [label.family for label in self.settings.labels]])
+        return Judgements(pairs, logits, shares * pairs.fits, _features(pairs, of_families))
+
+    def _scores(self, judgements: Judgements) -> Floats:
+        """Return (concept pairs, labels) scores, with 0 for all that is not reported."""
+        settings, (_, _, shares, features) = self.settings, judgements
+        scores, rows = np.zeros_like(shares), np.arange(len(shares))
+        for number, (places, verdicts) in enumerate(
+            zip(self._families, settings.families, strict=True)
+        ):
+            chances = verdicts.calibration(features[:, number])
+            best = np.take(places, shares[:, places].argmax(axis=1))
+            scores[rows, best] = chances * shares[rows, best] * (chances >= verdicts.threshold)
+        names = [label.name for label in settings.labels]
+        for name, needless in settings.supersedes.items():
+            scores[np.ix_(scores[:, names.index(name)] > 0, np.isin(names, needless))] = 0
+        return scores.round(SCORE_DECIMALS)
 
 
-def _features(pairs: Pairs, logits: Floats) -> Floats:
-    """Pool each concept pair's mention pairs, and set it against its rivals in the document."""
-    pooled = np.logaddexp.reduceat(logits, pairs.bounds[:-1])
+def _features(pairs: Pairs, pooled: Floats) -> Floats:
+    """Set each concept pair against its rivals in the document."""
     behind = []
     for concepts in (pairs.heads, pairs.tails):
-        best = np.full((len(pairs.concepts.ids), logits.shape[1]), -np.inf)
+        best = np.full((len(pairs.concepts.ids), pooled.shape[1]), -np.inf)
         np.maximum.at(best, concepts, pooled)
         behind.append(pooled - best[concepts])
     weaker = np.minimum(*pairs.concepts.scores[[pairs.heads, pairs.tails],])

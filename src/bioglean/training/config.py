@@ -89,6 +89,8 @@ class RelaterConfig(Schedule, kw_only=True, frozen=True):
     epochs: Count = 8
     early_stopping: bool = True
     weight_decay: Annotated[float, Meta(ge=0)] = 0.3
+    supersedes: dict[str, list[str]] = {}
+    unlabelled_concepts: tuple[str, ...] = ()
     batch_pairs: Count = 32
     vocabulary: Count = 20_000
     word_width: Count = 48
@@ -98,6 +100,36 @@ class RelaterConfig(Schedule, kw_only=True, frozen=True):
     hidden: Count = 64
     dropout: Share = 0.3
     word_dropout: Share = 0.1
+
+
+class MentionRelaterConfig(Schedule, kw_only=True, frozen=True):
+    epochs: Count = 16
+    early_stopping: bool = True
+    min_updates: Size = 600
+    learning_rate: Positive = 2e-3
+    batch_pairs: Count = 32
+    classifier: Literal["cnn", "bigru"] = "bigru"
+    context: Size = 12
+    word_vectors: Literal["frozen", "tuned", "random"] = "frozen"
+    word_width: Size = 0
+    position_width: Size = 16
+    signed_positions: bool = True
+    marks: bool = True
+    tag_width: Size = 0
+    path_only: bool = False
+    parser: str = "en_core_web_sm"
+    filter_widths: Widths = (1, 3, 5)
+    maps: Count = 128
+    activation: Literal["relu", "tanh", "sigmoid"] = "relu"
+    pooling: Literal["max", "mean", "piecewise"] = "piecewise"
+    units: Count = 128
+    argument_states: bool = True
+    dropout: Share = 0.4
+    input_dropout: Share = 0.25
+    word_dropout: Share = 0.05
+    l2: Annotated[float, Meta(ge=0)] = 0
+    bfloat16: bool = False
+    encoder: EncoderConfig = EncoderConfig(epochs=4, early_stopping=False)
 
 
 class MappingConfig(Schedule, kw_only=True, frozen=True):
@@ -130,6 +162,7 @@ class Config(Settings, kw_only=True, frozen=True):
     entities: TaggerConfig = TaggerConfig()
     links: LinkerConfig = LinkerConfig()
     relations: RelaterConfig = RelaterConfig()
+    mention_relations: MentionRelaterConfig = MentionRelaterConfig()
     mapping: MappingConfig = MappingConfig()
 
     @property
@@ -137,8 +170,12 @@ class Config(Settings, kw_only=True, frozen=True):
         return Relabelling(self.rename, self.labelled)
 
     def with_encoder(self, name: str) -> "Config":
-        encoder = replace(self.entities.encoder, name=name)
-        return replace(self, entities=replace(self.entities, encoder=encoder))
+        tagger, relater = self.entities, self.mention_relations
+        return replace(
+            self,
+            entities=replace(tagger, encoder=replace(tagger.encoder, name=name)),
+            mention_relations=replace(relater, encoder=replace(relater.encoder, name=name)),
+        )
 
     def credits_of(self, files: Iterable[str | PathLike[str]]) -> list[Credit]:
         """Files go by their names alone, since a model may be shared and their paths be private."""
@@ -176,7 +213,8 @@ def read_config(path: str | PathLike[str]) -> Config:
     except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}.") from None
     entities = tables.get("entities", {})
-    for table in (entities, entities.get("encoder", {}), tables.get("relations", {})):
+    relaters = (tables.get(name, {}) for name in ("relations", "mention_relations"))
+    for table in (entities, entities.get("encoder", {}), *relaters):
         # Whoever sets the number of epochs means it.
         table.setdefault("early_stopping", "epochs" not in table)
     config = msgspec.convert(tables, Config)

@@ -10,7 +10,7 @@ from bioglean.concepts.terminology import Concept
 from bioglean.document import Document
 from bioglean.errors import InputError, UsageError
 from bioglean.runtime.manifest import STAGE_NAMES, StageName
-from bioglean.training.relater import relation_labels
+from bioglean.training.relation_labels import relation_labels, relation_level
 from bioglean.training.resources import Resources
 
 log = logging.getLogger("bioglean")
@@ -30,19 +30,20 @@ def plan(named: Collection[str] | None, training: list[Document], resources: Res
     concepts = resources.concepts
     if not concepts and (named is None or "links" in named):
         concepts = _not_linked_by_base(concepts_in(training), resources.inherited("links"))
+    level = relation_level(training)
     possible = {
         "entities": True,
         "links": bool(concepts),
-        "relations": bool(relation_labels(training)),
+        "relations": bool(relation_labels(training, level)),
     }
     if named is None:
-        if any(each.level == "mention" for doc in training for each in doc.relations):
-            log.warning("Relations between mentions are not trained; those between concepts are.")
+        if any(each.level != level for doc in training for each in doc.relations):
+            log.warning("Only the relations between %ss are trained, as most are such.", level)
         named = [name for name in possible if possible[name]]
     if "links" in named and not concepts:
         raise UsageError("Training links needs a terminology. Give one with --terms.")
     if "relations" in named and not possible["relations"]:
-        raise InputError("The corpus has no relations between the concepts of its mentions.")
+        raise InputError("The corpus has no relations between its mentions, or their concepts.")
     stages = [name for name in STAGE_NAMES if name in named]
     log.info("Stages to train: %s", ", ".join(stages))
     return Plan(stages, concepts)

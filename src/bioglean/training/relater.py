@@ -1,8 +1,7 @@
 """Training the stage that finds relations between concepts."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +10,12 @@ from torch import Tensor
 
 from bioglean.arrays import Bools, Floats, Ints, ranges
 from bioglean.concepts.terminology import Concept
-from bioglean.document import UNLINKED_PREFIX, Document, concepts_of
+from bioglean.document import Document
 from bioglean.errors import InputError
 from bioglean.relations.hierarchy import Hierarchy
-from bioglean.relations.pairs import Label, PairInputs, Pairs, argument_types
-from bioglean.relations.relater import PRIOR, Relater, RelaterSettings
+from bioglean.relations.labels import Label, argument_types, best_threshold, families_of
+from bioglean.relations.pairs import PairInputs, Pairs
+from bioglean.relations.relater import PRIOR, Relater, RelaterSettings, Verdicts
 from bioglean.runtime.manifest import write_json
 from bioglean.scoring.counts import Counts
 from bioglean.text.batch import Batch
@@ -29,18 +29,7 @@ from bioglean.training.loop import Trainer
 from bioglean.training.relater_network import RelaterNetwork
 from bioglean.vectors.table import Vectors
 
-
-def relation_labels(documents: Iterable[Document]) -> list[Label]:
-    """Return the types of concept-level relation in a corpus, with the types that they join."""
-    arguments: dict[str, set[tuple[str, str]]] = defaultdict(set)
-    for document in documents:
-        types = {
-            each: mention.type for mention in document.mentions for each in concepts_of(mention)
-        }
-        for relation in document.relations:
-            if relation.level == "concept" and relation.head in types and relation.tail in types:
-                arguments[relation.type].add((types[relation.head], types[relation.tail]))
-    return [Label(name, sorted(pairs)) for name, pairs in sorted(arguments.items())]
+_UNKNOWN = -1e4
 
 
 def train_relater(
@@ -77,12 +66,24 @@ def train_relater(
     example = example._replace(words=np.zeros((len(example.words), config.word_width), np.float32))
     export(network.classifier, example._asdict(), folder / "pairs.onnx")
     hierarchy.save(folder / "parents.marisa")
-    settings = RelaterSettings(labels=labels, filter_width=max(config.filter_widths))
+    names = [label.name for label in labels]
+    settings = RelaterSettings(
+        labels=labels,
+        filter_width=max(config.filter_widths),
+        families=[Verdicts() for _ in families_of(labels)],
+        supersedes={name: own for name, own in config.supersedes.items() if name in names},
+    )
     write_json(settings, folder / "settings.json")
 
-    pairs, _, features = Relater(folder).judge(Batch(as_predicted))
-    targets, is_known = _targets(pairs, data.held_out, labels)
-    settings.calibration = PRIOR.fitted(features[is_known], targets[is_known], stiffness=10)
+    pairs, _, _, features = Relater(folder).judge(Batch(as_predicted))
+    targets, is_known = _targets(pairs, data.held_out, labels, config.unlabelled_concepts)
+    for number, places in enumerate(families_of(labels)):
+        rows = is_known[:, places].any(axis=1)
+        own, holds = features[rows, number], targets[rows][:, places].sum(axis=1).clip(max=1)
+        calibration = PRIOR.fitted(own, holds, stiffness=10)
+        settings.families[number] = Verdicts(
+            calibration, best_threshold(calibration(own), holds, holds.sum())
+        )
     write_json(settings, folder / "settings.json")
     return curve
 
@@ -100,8 +101,11 @@ class _Examples:
     ) -> None:
         batch = Batch(documents)
         self.pairs = Pairs(batch, labels, hierarchy)
-        self.targets, self.is_known = _targets(self.pairs, documents, labels)
-        self.weights = weights_of(documents)[self.pairs.documents]
+        self.targets, self.is_known = _targets(
+            self.pairs, documents, labels, config.unlabelled_concepts
+        )
+        self.families = families_of(labels)
+        self.weights = weights_of(documents)[self.pairs.documents] * self.is_known.any(axis=1)
         self._words = vectors.lookup([*map(vector_key, batch.words), ""])
         self._width = max(config.filter_widths)
 
@@ -131,23 +135,28 @@ class _Relating:
             targets, is_known = tensors(
                 [examples.targets[pairs], examples.is_known[pairs]], beside=network
             )
-            yield torch.nn.functional.binary_cross_entropy_with_logits(
-                _pooled(network, inputs, sizes), targets, is_known.float()
-            )
+            logits = _pooled(network, inputs, sizes).masked_fill(~is_known, _UNKNOWN)
+            losses = (_softmax_loss(logits[:, x], targets[:, x]) for x in examples.families)
+            yield sum(losses, logits.new_zeros(())) / len(pairs)
 
     def score(self, network: RelaterNetwork) -> float:
         counts, examples, size = Counts(), self._held_out, self._config.batch_pairs
         for start in range(0, len(examples.targets), size):
             pairs = np.arange(start, min(start + size, len(examples.targets)))
-            found = array(_pooled(network, *examples.encode(pairs))) > 0
-            known = examples.is_known[pairs]
-            counts.add(
-                *(
-                    {*np.flatnonzero(each & known)}
-                    for each in (examples.targets[pairs] > 0.5, found)
-                )
+            logits = np.where(
+                examples.is_known[pairs], array(_pooled(network, *examples.encode(pairs))), _UNKNOWN
             )
+            for own in examples.families:
+                found = np.logaddexp.reduce(logits[:, own], axis=1) > 0
+                holds = examples.targets[pairs][:, own].sum(axis=1) > 0.5
+                counts.add({*np.flatnonzero(holds)}, {*np.flatnonzero(found)})
         return counts.f1
+
+
+def _softmax_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """Sum the cross-entropy of one family, in which a logit of 0 stands for no relation."""
+    shares = targets / targets.sum(dim=1, keepdim=True).clamp(min=1)
+    return torch.nn.functional.softplus(logits.logsumexp(dim=1)).sum() - (shares * logits).sum()
 
 
 def _pooled(network: RelaterNetwork, inputs: PairInputs, sizes: Ints) -> Tensor:
@@ -159,26 +168,35 @@ def _pooled(network: RelaterNetwork, inputs: PairInputs, sizes: Ints) -> Tensor:
     return padded.logsumexp(dim=1)
 
 
-def _targets(pairs: Pairs, gold: list[Document], labels: list[Label]) -> tuple[Floats, Bools]:
+def _targets(
+    pairs: Pairs, gold: list[Document], labels: list[Label], unlabelled: Collection[str]
+) -> tuple[Floats, Bools]:
     """Return (concept pairs, labels) twice: how surely a relation holds, and where that is known.
 
     A relation that has a score, as another model's do, is learned as that probability.
     """
-    stated = {}
+    ids, places = pairs.concepts.ids, {label.name: place for place, label in enumerate(labels)}
+    keys = zip(pairs.documents.tolist(), pairs.heads.tolist(), pairs.tails.tolist(), strict=True)
+    rows = {(document, ids[a], ids[b]): row for row, (document, a, b) in enumerate(keys)}
+    targets = np.zeros(pairs.fits.shape, np.float32)
     for number, document in enumerate(gold):
-        for each in document.relations:
-            for ends in [(each.head, each.tail), (each.tail, each.head)][
-                : 1 if each.directed else 2
-            ]:
-                stated[number, *ends, each.type] = 1.0 if each.score is None else each.score
-    ids = pairs.concepts.ids
-    keys = zip(pairs.documents.tolist(), pairs.heads, pairs.tails, strict=True)
-    holds = [
-        stated.get((doc, ids[a], ids[b], label.name), 0) for doc, a, b in keys for label in labels
-    ]
-    targets = np.array(holds, np.float32).reshape(pairs.fits.shape)
+        for each in (each for each in document.relations if each.type in places):
+            both = [(each.head, each.tail), (each.tail, each.head)]
+            for ends in both[: 1 if each.directed and labels[places[each.type]].directed else 2]:
+                if (row := rows.get((number, *ends))) is not None:
+                    targets[row, places[each.type]] = 1 if each.score is None else each.score
+    targets *= pairs.fits
     is_labelled = np.array([[doc.is_labelled_for(label.name) for label in labels] for doc in gold])
-    # A corpus cannot state a relation of a mention that has no id, so its silence means nothing.
-    has_id = np.array([not each.startswith(UNLINKED_PREFIX) for each in ids], bool)
+    # A corpus cannot state a relation under an id of a kind that it lacks, so its silence on one
+    # means nothing.
+    kinds = {_kind(link.id) for doc in gold for mention in doc.mentions for link in mention.links}
+    has_id = np.array([_kind(each) in kinds and each not in unlabelled for each in ids], bool)
     is_known = is_labelled[pairs.documents] & (has_id[pairs.heads] & has_id[pairs.tails])[:, None]
-    return targets, pairs.fits & (is_known | (targets > 0))
+    for own in families_of(labels):
+        is_known[:, own] |= targets[:, own].sum(axis=1, keepdims=True) > 0.5
+    return targets * is_known, pairs.fits & is_known
+
+
+def _kind(concept: str) -> str:
+    prefix, colon, _ = concept.partition(":")
+    return prefix if colon else ""

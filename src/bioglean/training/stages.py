@@ -26,8 +26,12 @@ from bioglean.training.corpus import Corpus, Split
 from bioglean.training.curve import Curve
 from bioglean.training.growing import admit
 from bioglean.training.loop import Trainer, reproducible
-from bioglean.training.relater import relation_labels, train_relater
+from bioglean.training.mention_relater import train_mention_relater
+from bioglean.training.passage_readers import EncoderReader, PassageReader, WordReader
+from bioglean.training.relater import train_relater
+from bioglean.training.relation_labels import relation_labels, relation_level
 from bioglean.training.resources import Resources
+from bioglean.training.starting_vectors import starting_vectors
 from bioglean.training.tagger import train_tagger
 
 log = logging.getLogger("bioglean")
@@ -46,7 +50,7 @@ class Stages:
 
     def train(self, name: StageName, trainer: Trainer) -> Finished:
         train = {"entities": self._entities, "links": self._links, "relations": self._relations}
-        is_large = name == "entities" and self.config.entities.encoder.name
+        is_large = self.config.entities.encoder.name or self.config.mention_relations.encoder.name
         # Each stage is seeded anew, so that it does not matter which ran in this process.
         with reproducible(trainer.seed, threads=torch.get_num_threads() if is_large else 1):
             done = train[name](trainer)
@@ -106,7 +110,9 @@ class Stages:
         return Finished(record, counts, [])
 
     def _relations(self, trainer: Trainer) -> Finished:
-        labels = relation_labels(self.data.training)
+        if relation_level(self.data.training) == "mention":
+            return self._mention_relations(trainer)
+        labels = relation_labels(self.data.training, "concept")
         names = [label.name for label in labels]
         data, config = self._labelled_for(names), self.config.relations
         earlier, predicted = self.model.manifest.stages, data.held_out
@@ -132,6 +138,33 @@ class Stages:
         files = [self.resources.vectors_file, self.resources.terms_file]
         record = self._record(names, config, files)
         record.depends_on = {name: each.digest for name, each in earlier.items() if has_both}
+        return self._grow("relations", record, train, judge)
+
+    def _mention_relations(self, trainer: Trainer) -> Finished:
+        labels, config = (
+            relation_labels(self.data.training, "mention"),
+            self.config.mention_relations,
+        )
+        names = [label.name for label in labels]
+        data = self._labelled_for(names)
+
+        def train(folder: Path) -> Curve:
+            reader: PassageReader
+            if config.encoder.name:
+                reader = EncoderReader(labels, config.encoder)
+            else:
+                start = starting_vectors(
+                    self.resources.tagger_vectors, data.training, config.word_vectors, trainer.seed
+                )
+                reader = WordReader(*start, labels, config)
+            return train_mention_relater(
+                folder, data, trainer, labels=labels, reader=reader, config=config
+            )
+
+        def judge(folder: Path) -> dict[str, Counts]:
+            return _score("relations", folder, data.held_out, data.held_out, "links").relations
+
+        record = self._record(names, config, [config.encoder.name or self.resources.vectors_file])
         return self._grow("relations", record, train, judge)
 
     def _grow(

@@ -16,12 +16,11 @@ from bioglean.text.lexicon import Lexicon
 from bioglean.training.config import TaggerConfig
 from bioglean.training.corpus import Split
 from bioglean.training.curve import Curve
-from bioglean.training.device import array
 from bioglean.training.export import export, quantise
 from bioglean.training.loop import Trainer
+from bioglean.training.starting_vectors import starting_vectors, tuned_vectors
 from bioglean.training.tagger_examples import Windows
 from bioglean.training.tagger_network import TaggerNetwork
-from bioglean.training.tagger_vectors import starting_vectors
 from bioglean.training.tagging import Tagging, finish_tagger
 from bioglean.vectors.table import Vectors
 
@@ -49,9 +48,7 @@ def train_tagger(
     )
     curve = trainer.fit(network, task, config)
 
-    matrix = np.array(vectors.matrix)
-    matrix[vectors.rows(tuned)] += array(network.tuning.weight)[1:]
-    Vectors(vectors.words, matrix).save(folder / "vectors")
+    tuned_vectors(vectors, tuned, network.tuning).save(folder / "vectors")
     lexicon.save(folder / "lexicon")
     _export(network, vectors, len(lexicon.categories), folder)
     settings = TaggerSettings(

@@ -9,6 +9,7 @@ from bioglean.text.lexicon import POSITIONS
 from bioglean.training.config import TaggerConfig
 from bioglean.training.crf import Crf
 from bioglean.training.layers import Convolution, Dropout, rows
+from bioglean.training.starting_vectors import blank_tuning
 
 _CASE_WIDTH = 4
 _LEXICON_WIDTH = 3
@@ -103,9 +104,7 @@ class TaggerNetwork(Crf):
         types: int,
     ) -> None:
         super().__init__(types)
-        self.tuning = nn.Embedding.from_pretrained(
-            torch.zeros(1 + tuned_words, vector_width), freeze=not tuned_words, padding_idx=0
-        )
+        self.tuning = blank_tuning(tuned_words, vector_width)
         self.words = WordEncoder(config, vector_width)
         self.context = ContextEncoder(config, self.words.width, categories, types)
 

@@ -1,8 +1,7 @@
-"""Write the held-out set, and the training data that is made from BC5CDR's.
+"""Write the training data that is made from BC5CDR's.
 
-Usage: python corpora.py WORK_FOLDER CORPUS...
+Usage: python invented.py WORK_FOLDER
 
-held-out.jsonl    the last documents of the corpora, for calibration
 statements.jsonl  stated and denied side effects, and treatments, for the relation classifier
 new-drugs.jsonl   texts with brand names, recent drugs and invented ones, for the tagger: few of
                   the corpus's drugs are missing from the lexicon, so it would come to trust that
@@ -12,14 +11,15 @@ import random
 import sys
 from pathlib import Path
 
+from labelled import BIORED_RELATIONS
 from msgspec.structs import replace
 from statements import statements
 
 import bioglean
 from bioglean import Document, Mention
 
-HELD_OUT = 100
 STATEMENTS = 4000
+NEVER_LABELLED = {"MESH:D003643", "MESH:D064420"}  # death, and toxicity in general
 TYPES = ["Chemical", "Disease"]
 
 
@@ -55,16 +55,15 @@ def write(documents, path, *, labelled, weight):
     bioglean.write(marked, path)
 
 
-def main(work, *corpora):
+def main(work):
     chance = random.Random(0)
-    documents = list(bioglean.read(corpora))
-    training = documents[:-HELD_OUT]
-    bioglean.write(documents[-HELD_OUT:], work / "held-out.jsonl")
+    training = list(bioglean.read(work / "corpora/bc5cdr.jsonl"))
 
     linked = {each.text: each for doc in training for each in doc.mentions if len(each.links) == 1}
     chemicals, diseases = ([m for m in linked.values() if m.type == kind] for kind in TYPES)
-    made = statements(chemicals, diseases, STATEMENTS, chance)
-    write(made, work / "statements.jsonl", labelled=["CID"], weight=0.2)
+    harms = [each for each in diseases if each.links[0].id in NEVER_LABELLED]
+    made = statements(chemicals, diseases + 8 * harms, STATEMENTS, chance)
+    write(made, work / "statements.jsonl", labelled=["CID", *BIORED_RELATIONS], weight=0.2)
 
     drugs = (work / "drugs.txt").read_text("utf-8").split()
     generics, brands = (

@@ -1,0 +1,1 @@
+"""Relations between two mentions, judged from the passage that holds both."""
