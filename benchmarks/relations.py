@@ -31,9 +31,8 @@ def main(corpus, recipe, vectors=None):
             bioglean.read(folder / test), model=model, given="mentions"
         ).relations
     micro, macro = counts.pop("all").f1, statistics.mean(each.f1 for each in counts.values())
-    print(
-        f"{Path(recipe).stem}: micro F1 {100 * micro:.1f}, macro F1 {100 * macro:.1f}, {seconds:.0f} CPU seconds"
-    )
+    scores = f"micro F1 {100 * micro:.1f}, macro F1 {100 * macro:.1f}"
+    print(f"{Path(recipe).stem}: {scores}, trained in {seconds:.0f} CPU seconds")
 
 
 if __name__ == "__main__":
