@@ -5,12 +5,12 @@ Usage: python accuracy.py [MODEL]
 
 import sys
 
-import numpy as np
 from measuring import data_folder, print_table
 from msgspec.structs import replace
 
 import bioglean
 from bioglean.scoring.counts import Counts
+from bioglean.scoring.mapping import calibration_error
 
 HARMS = ("MESH:D003643", "MESH:D064420")
 BIORED_TYPES = {
@@ -39,13 +39,6 @@ def outcomes(gold, predicted):
         )
         found["Relations"] += [(each.score, (each.head, each.tail) in pairs) for each in linked]
     return found
-
-
-def calibration_error(rows):
-    """Return the mean gap between score and share right, over ten bins of equal width."""
-    scores, are_right = np.array(rows, float).T
-    gaps = np.bincount(np.minimum(scores * 10, 9).astype(int), scores - are_right)
-    return np.abs(gaps).sum() / len(rows)
 
 
 def print_counts(counts):

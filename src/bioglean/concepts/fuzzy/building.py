@@ -99,7 +99,7 @@ class PhraseBook:
         for each in taught:
             if phrase := self._number(each.words):
                 [(answer, _)] = each.answers.most_common(1)
-                hidden = Hidden((phrase, phrase), self._votes(each), is_example=True)
+                hidden = Hidden(phrase, self._votes(each), is_example=True)
                 exercises.append(Exercise(each.name, hidden, self._ranked(answer)))
         return exercises
 
@@ -119,13 +119,13 @@ class PhraseBook:
         for number, other, luck in zip(drawn, np.roll(drawn, 1), random.random(count), strict=True):
             (name, _, row, _), phrase = self._listings[number], self._phrases[number]
             if luck < _UNANSWERABLE_SHARE:
-                exercises.append(Exercise(name, Hidden((phrase, phrase), {}, concept=row), ()))
+                exercises.append(Exercise(name, Hidden(phrase, {}, concept=row), ()))
             elif luck < _UNANSWERABLE_SHARE + _JOINED_SHARE:
                 second = self._listings[other]
-                hidden = Hidden((phrase, phrase), {row: 1})
+                hidden = Hidden(phrase, {row: 1})
                 exercises.append(Exercise(f"{name}; {second.name}", hidden, (row, second.row)))
             else:
-                exercises.append(Exercise(name, Hidden((phrase, phrase), {row: 1}), (row,)))
+                exercises.append(Exercise(name, Hidden(phrase, {row: 1}), (row,)))
         return exercises
 
     def _number(self, words: Words) -> int:

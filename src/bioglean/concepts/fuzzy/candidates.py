@@ -25,11 +25,11 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 class Hidden(NamedTuple):
     """What a term must not see of itself while the ranker trains on it.
 
-    `phrases` are its own, though an example still sees the terminology's names among them. `votes`
+    `phrase` is its own, though an example still sees the terminology's names in it. `votes`
     are what it adds to concepts' counts of documents or of names. `concept` is hidden whole.
     """
 
-    phrases: tuple[int, int]
+    phrase: int
     votes: dict[int, int]
     is_example: bool = False
     concept: int = -1
@@ -85,9 +85,9 @@ class Retriever:
             arrays["listed"][places] > 0,
         )
         if hidden:
-            rules = np.array([(*x.phrases, x.is_example, x.concept) for x in hidden])[asking[hits]]
-            is_other = (phrases[hits, None] != rules[:, :2]).all(axis=1)
-            is_seen = (is_other | (is_listed & (rules[:, 2] > 0))) & (concepts != rules[:, 3])
+            rules = np.array([(x.phrase, x.is_example, x.concept) for x in hidden])[asking[hits]]
+            is_other = phrases[hits] != rules[:, 0]
+            is_seen = (is_other | (is_listed & (rules[:, 1] > 0))) & (concepts != rules[:, 2])
             concepts, is_listed, hits = concepts[is_seen], is_listed[is_seen], hits[is_seen]
 
         # Each concept is represented by its nearest phrase.
